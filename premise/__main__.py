@@ -1,0 +1,3 @@
+from premise.cli import main
+
+raise SystemExit(main())

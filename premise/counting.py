@@ -1,0 +1,49 @@
+"""The statistics of given clauses on a data set, whichever miner found them."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from premise.dataset import Dataset
+from premise.pattern import Direction, HeldOut, Pattern
+
+
+def count_pattern(dataset: Dataset, clauses: Iterable[Sequence[str]]) -> Pattern:
+    """The pattern with these clauses. Its direction is the way its rows lean."""
+    clauses = tuple(map(tuple, clauses))
+    n_errors, n_correct = count_flags(dataset, clauses)
+    expected = (n_errors + n_correct) * dataset.n_errors / len(dataset)
+    direction: Direction = "error" if n_errors > expected else "correct"
+    return Pattern(
+        clauses=clauses,
+        direction=direction,
+        n_errors=n_errors,
+        n_correct=n_correct,
+        lift=n_errors / expected if expected else 1.0,
+        p_value=fisher_p(dataset, n_errors, n_correct, direction),
+        excess_errors=n_errors - expected,
+    )
+
+
+def check_held_out(pattern: Pattern, held_out: Dataset) -> HeldOut:
+    n_errors, n_correct = count_flags(held_out, pattern.clauses)
+    p_value = fisher_p(held_out, n_errors, n_correct, pattern.direction)
+    return HeldOut(n_errors=n_errors, n_correct=n_correct, p_value=p_value)
+
+
+def count_flags(dataset: Dataset, clauses: Sequence[Sequence[str]]) -> tuple[int, int]:
+    """The errors and the correct rows among those covered."""
+    flags = dataset.errors[dataset.cover(clauses)]
+    n_errors = int(np.count_nonzero(flags))
+    return n_errors, len(flags) - n_errors
+
+
+def fisher_p(dataset: Dataset, n_errors: int, n_correct: int, direction: Direction) -> float:
+    from scipy.stats import hypergeom  # slow to import, and mining alone does not need it
+
+    hits, of_label = n_errors, dataset.n_errors
+    if direction == "correct":
+        hits, of_label = n_correct, len(dataset) - dataset.n_errors
+    return (
+        float(hypergeom.sf(hits - 1, len(dataset), of_label, n_errors + n_correct)) if hits else 1.0
+    )

@@ -1,0 +1,162 @@
+"""Rows of tokens, each flagged as an error or as correct."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from premise.errors import InputError
+from premise.tokenizer import Tokenizer
+
+Text = str | Sequence[str]
+"""A string to tokenize, or tokens to take as they are."""
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Dataset:
+    """What a miner reads. Build one with `premise.load` or `Dataset.from_texts`."""
+
+    vocabulary: tuple[str, ...]
+    matrix: csr_array
+    """Rows x tokens, boolean, with sorted indices."""
+    errors: NDArray[np.bool_]
+    texts: Sequence[Text]
+    """The rows as the user gave them, for showing examples."""
+    lengths: NDArray[np.int64]
+    """Tokens in each row, repeats included."""
+    tokenizer: Tokenizer = field(default_factory=Tokenizer)
+    metadata: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """Other columns by name, which may serve as covariates."""
+
+    @classmethod
+    def from_texts(
+        cls, texts: Iterable[Text], errors: Iterable[Any], *, lowercase: bool = False
+    ) -> Self:
+        """Tokens are numbered in sorted order, so that the order of the rows changes nothing."""
+        tokenizer = Tokenizer(lowercase)
+        rows = as_rows(texts)
+        flags = as_flags(errors)
+        if len(rows) != len(flags):
+            raise InputError(
+                f"there are {len(rows)} texts but {len(flags)} error flags; give one flag a text"
+            )
+        tokens = tokenize(rows, tokenizer)
+        vocabulary = tuple(sorted(set(chain.from_iterable(tokens))))
+        ids = {token: index for index, token in enumerate(vocabulary)}
+        lengths = np.fromiter(map(len, tokens), np.int64, len(tokens))
+        token_ids = np.fromiter(map(ids.__getitem__, chain.from_iterable(tokens)), np.int32)
+        return cls(
+            vocabulary=vocabulary,
+            matrix=incidence_matrix(token_ids, lengths, len(vocabulary)),
+            errors=flags,
+            texts=rows,
+            lengths=lengths,
+            tokenizer=tokenizer,
+        )
+
+    def __len__(self) -> int:
+        return len(self.errors)
+
+    def __repr__(self) -> str:
+        return f"Dataset({len(self)} rows, {self.n_errors} errors, {len(self.vocabulary)} tokens)"
+
+    @property
+    def n_errors(self) -> int:
+        return int(np.count_nonzero(self.errors))
+
+    def take(self, rows: NDArray[np.integer]) -> Self:
+        """The rows with these indices, over the same vocabulary."""
+        return replace(
+            self,
+            matrix=self.matrix[rows],
+            errors=self.errors[rows],
+            texts=[self.texts[row] for row in rows],
+            lengths=self.lengths[rows],
+            metadata={name: values[rows] for name, values in self.metadata.items()},
+        )
+
+    def cover(self, clauses: Sequence[Sequence[str]]) -> NDArray[np.bool_]:
+        """The rows that hold exactly one token of every clause."""
+        covered = np.ones(len(self), bool)
+        starts, rows = self._by_token.indptr, self._by_token.indices
+        for clause in clauses:
+            held = np.zeros(len(self), np.int16)
+            for index in {self._ids[token] for token in clause if token in self._ids}:
+                held[rows[starts[index] : starts[index + 1]]] += 1
+            covered &= held == 1
+        return covered
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {token: index for index, token in enumerate(self.vocabulary)}
+
+    @cached_property
+    def _by_token(self) -> Any:
+        return self.matrix.tocsc()
+
+
+def incidence_matrix(
+    token_ids: NDArray[np.int32], lengths: NDArray[np.int64], n_tokens: int
+) -> csr_array:
+    """Rows x tokens from the rows' ids laid end to end. A repeat within a row counts once."""
+    starts = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+    present = np.ones(len(token_ids), bool)
+    matrix = csr_array((present, token_ids.copy(), starts), shape=(len(lengths), n_tokens))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def as_rows(texts: Iterable[Text]) -> list[Text]:
+    """Check that every row is a string or a list of strings."""
+    if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
+        raise InputError(f"texts must be a list with one text a row, not a {type(texts).__name__}")
+    return [_as_row(text, row) for row, text in enumerate(texts)]
+
+
+def _as_row(text: Any, row: int) -> Text:
+    if isinstance(text, str):
+        return text
+    if isinstance(text, list | tuple | set | frozenset | np.ndarray):
+        for token in text:
+            if not isinstance(token, str):
+                raise InputError(f"the text at index {row} holds {token!r}; tokens must be strings")
+        return sorted(text) if isinstance(text, set | frozenset) else list(map(str, text))
+    raise InputError(
+        f"the text at index {row} is {text!r}; give a string or a list of tokens ('' if empty)"
+    )
+
+
+def tokenize(rows: Sequence[Text], tokenizer: Tokenizer) -> list[Sequence[str]]:
+    return [tokenizer(row) if isinstance(row, str) else row for row in rows]
+
+
+_SPELLINGS = {
+    **dict.fromkeys(["1", "1.0", "true", "yes"], True),
+    **dict.fromkeys(["0", "0.0", "false", "no"], False),
+}
+
+
+def parse_flag(value: Any) -> bool | None:
+    """The truth value that `value` spells, or None."""
+    return _SPELLINGS.get(str(value).strip().lower())
+
+
+def as_flags(values: Iterable[Any]) -> NDArray[np.bool_]:
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise InputError(f"errors must be a list with one flag a row, not {values!r:.40}")
+    if hasattr(values, "tolist"):  # a tensor's elements would print as "tensor(1)"
+        values = values.tolist()
+    flags = []
+    for row, value in enumerate(values):
+        flag = parse_flag(value)
+        if flag is None:
+            raise InputError(
+                f"the error flag at index {row} is {value!r}; use 1/0, true/false or yes/no"
+            )
+        flags.append(flag)
+    return np.array(flags, bool)

@@ -1,0 +1,85 @@
+"""One finding: a conjunction of clauses and how the flags fall where it holds."""
+
+from dataclasses import dataclass
+from math import nan, sqrt
+from typing import Literal
+
+Clauses = tuple[tuple[str, ...], ...]
+Direction = Literal["error", "correct"]
+
+_Z_95 = 1.959964
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeldOut:
+    """How a pattern fared on rows that the miner did not see."""
+
+    n_errors: int
+    n_correct: int
+    p_value: float
+    """One-sided, in the pattern's direction."""
+
+    @property
+    def confirmed(self) -> bool:
+        return self.p_value < 0.05
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pattern:
+    """Holds in a row that has exactly one token of each clause, in any order."""
+
+    clauses: Clauses
+    direction: Direction
+    n_errors: int
+    n_correct: int
+    lift: float
+    """The error rate where the pattern holds, over the error rate of all rows."""
+    p_value: float
+    """Fisher's one-sided p, not corrected for the search."""
+    excess_errors: float
+    """Errors beyond those expected without the pattern; negative where it leans to correct."""
+    gain_bits: float | None = None
+    """Bits saved given the other patterns. None from a miner that has no code length."""
+    clause_bits: tuple[float, ...] | None = None
+    """For each clause, the bits on the flags that the pattern would lose without it."""
+    held_out: HeldOut | None = None
+
+    def __str__(self) -> str:
+        return format_clauses(self.clauses)
+
+    @property
+    def n_rows(self) -> int:
+        return self.n_errors + self.n_correct
+
+    @property
+    def error_rate(self) -> float:
+        return self.n_errors / self.n_rows if self.n_rows else nan
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% Wilson interval of the error rate."""
+        return wilson_interval(self.n_errors, self.n_rows)
+
+
+def wilson_interval(hits: int, trials: int) -> tuple[float, float]:
+    if not trials:
+        return 0.0, 1.0
+    centre = hits + _Z_95**2 / 2
+    spread = _Z_95 * sqrt(hits * (trials - hits) / trials + _Z_95**2 / 4)
+    scale = trials + _Z_95**2
+    return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
+
+
+def format_clauses(clauses: Clauses) -> str:
+    """As in `what & (color | colour)`."""
+    return " & ".join(
+        _format_token(clause[0])
+        if len(clause) == 1
+        else f"({' | '.join(map(_format_token, clause))})"
+        for clause in clauses
+    )
+
+
+def _format_token(token: str) -> str:
+    looks_like_syntax = not token or any(character in "&|() " for character in token)
+    return repr(token) if looks_like_syntax or not token.isprintable() else token

@@ -1,0 +1,74 @@
+"""What a miner found."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from premise.counting import count_pattern
+from premise.dataset import Dataset, Text, as_rows
+from premise.pattern import Pattern
+from premise.tokenizer import Tokenizer
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """Patterns, best first, with all it takes to match new text the same way."""
+
+    patterns: tuple[Pattern, ...]
+    n_rows: int
+    n_errors: int
+    miner: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    saved_bits: float | None = None
+    """What all patterns together save under the miner's own code, if it has one."""
+    tokenizer: Tokenizer = field(default_factory=Tokenizer)
+    dataset: Dataset | None = field(default=None, compare=False, repr=False)
+    """The mined rows, which reports take examples from. Never saved."""
+
+    @classmethod
+    def of(
+        cls,
+        dataset: Dataset,
+        patterns: Iterable[Pattern],
+        *,
+        miner: str,
+        settings: Mapping[str, Any] | None = None,
+        saved_bits: float | None = None,
+    ) -> Self:
+        """The result of mining `dataset`."""
+        return cls(
+            patterns=tuple(patterns),
+            n_rows=len(dataset),
+            n_errors=dataset.n_errors,
+            miner=miner,
+            settings=dict(settings or {}),
+            saved_bits=saved_bits,
+            tokenizer=dataset.tokenizer,
+            dataset=dataset,
+        )
+
+    @classmethod
+    def from_clauses(
+        cls, dataset: Dataset, found: Iterable[Iterable[Sequence[str]]], *, miner: str
+    ) -> Self:
+        """The result of a miner that gives only each pattern's clauses."""
+        return cls.of(dataset, (count_pattern(dataset, clauses) for clauses in found), miner=miner)
+
+    @property
+    def base_rate(self) -> float:
+        return self.n_errors / self.n_rows
+
+    def match(self, texts: Iterable[Text] | Dataset) -> NDArray[np.bool_]:
+        """Rows x patterns: true where the pattern holds."""
+        if not isinstance(texts, Dataset):
+            rows = as_rows(texts)
+            texts = Dataset.from_texts(
+                rows, [False] * len(rows), lowercase=self.tokenizer.lowercase
+            )
+        matches = np.zeros((len(texts), len(self.patterns)), bool)
+        for column, pattern in enumerate(self.patterns):
+            matches[:, column] = texts.cover(pattern.clauses)
+        return matches
