@@ -1,0 +1,24 @@
+"""Our search under the label objective, which scores a pattern by what it says of the flags."""
+
+import premise
+from premise.bench import Task
+from premise.bench.contract import toy_task
+
+LABEL = "premise (label objective)"
+OPTIONS = {"min_overlap": 0.05, "alpha": 0.01, "max_neighbors": 5}
+SOURCES = ["premise.mining"]
+
+
+def mine(task: Task) -> premise.Result:
+    return premise.mine(
+        task.dataset,
+        objective="label",
+        vectors=task.vectors,
+        threads=task.threads,
+        seed=task.seed,
+        **task.options,
+    )
+
+
+def warm_up() -> None:
+    mine(toy_task())

@@ -1,0 +1,201 @@
+"""Finds the miners without running any, so that a broken or slow one holds up no other."""
+
+import ast
+import hashlib
+import importlib.util
+import re
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from importlib import metadata
+from os import PathLike
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from premise.bench.contract import Found, Skip, Task, as_result, toy_task
+from premise.bench.external import run_command, split_command
+from premise.errors import InputError
+from premise.result import Result
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+BUILT_IN = (_PACKAGE if (_PACKAGE / "baselines").is_dir() else _PACKAGE.parent) / "baselines"
+"""Inside the package in a wheel, beside it in a clone."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Miner(ABC):
+    name: str
+    label: str
+    summary: str
+    defaults: Mapping[str, Any] | None
+    """The options it takes. None where it does not say, and so takes any."""
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes when the miner's code does."""
+        return hashlib.sha256(b"\0".join(self._sources())).hexdigest()[:16]
+
+    def warm_up(self) -> None:
+        """Pay for imports and compilation before the clock starts. May raise `Skip`."""
+        as_result([[["a"]]], toy_task(), self.name)
+
+    def run(self, task: Task) -> Result:
+        """May raise `Skip`."""
+        task = replace(task, options=self.check_options(task.options))
+        with _skipping_without_packages():
+            return as_result(self._mine(task), task, self.name)
+
+    def check_options(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """The defaults overlaid with `options`. An unknown or ill-typed option is refused."""
+        if self.defaults is None:
+            return dict(options)
+        for key, value in options.items():
+            if key not in self.defaults:
+                known = ", ".join(self.defaults) or "none"
+                raise InputError(f"the miner {self.name} has no option {key!r}; it takes {known}")
+            default = self.defaults[key]
+            kinds = {float, int} if isinstance(default, float) else {type(default)}
+            if default is not None and type(value) not in kinds:
+                raise InputError(
+                    f"the option {key} of the miner {self.name} is {value!r}; "
+                    f"give a value like its default, {default!r}"
+                )
+        return {**self.defaults, **options}
+
+    @abstractmethod
+    def _mine(self, task: Task) -> Result | Found: ...
+
+    @abstractmethod
+    def _sources(self) -> Iterator[bytes]: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileMiner(Miner):
+    path: Path
+    modules: tuple[str, ...]
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        with _skipping_without_packages():
+            if hook := getattr(_load(self.path), "warm_up", None):
+                hook()
+
+    def _mine(self, task: Task) -> Result | Found:
+        module = _load(self.path)
+        if not hasattr(module, "mine"):
+            raise InputError(
+                f"{self.path} defines no mine(task); if it is no miner, start its name with _"
+            )
+        return module.mine(task)
+
+    def _sources(self) -> Iterator[bytes]:
+        yield self.path.read_bytes()
+        for module in self.modules:
+            yield from _module_sources(module)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CommandMiner(Miner):
+    command: str
+
+    def _mine(self, task: Task) -> Found:
+        return run_command(self.command, task)
+
+    def _sources(self) -> Iterator[bytes]:
+        yield self.command.encode()
+        for word in split_command(self.command):
+            with suppress(OSError):  # most words name no file
+                if Path(word).is_file():
+                    yield Path(word).read_bytes()
+
+
+def find_miners(
+    folders: Iterable[str | PathLike[str]] = (), commands: Mapping[str, str] | None = None
+) -> dict[str, Miner]:
+    """The built-in miners, those in `folders` and one for each named command line.
+
+    A later miner takes the place of an earlier one of the same name.
+    """
+    miners: dict[str, Miner] = {}
+    for folder in map(Path, [BUILT_IN, *folders]):
+        if not folder.is_dir():
+            raise InputError(f"there is no folder of miners at {folder}")
+        for path in sorted(folder.glob("[!_.]*.py")):
+            miners[path.stem] = read_miner(path)
+    for name, command in (commands or {}).items():
+        split_command(command)
+        miners[name] = CommandMiner(
+            name=_checked_name(name), label=name, summary=command, defaults={}, command=command
+        )
+    return miners
+
+
+def read_miner(path: Path) -> Miner:
+    try:
+        tree = ast.parse(path.read_bytes())
+    except (SyntaxError, ValueError):  # raised again when the miner runs, as its own failure
+        tree = ast.parse("")
+    constants = dict(_constants(tree))
+    return FileMiner(
+        name=_checked_name(path.stem),
+        label=str(constants.get("LABEL", path.stem)),
+        summary=(ast.get_docstring(tree) or "").partition("\n")[0],
+        defaults=constants.get("OPTIONS"),
+        path=path.resolve(),
+        modules=tuple(constants.get("SOURCES", ())),
+    )
+
+
+def _constants(tree: ast.Module) -> Iterator[tuple[str, Any]]:
+    for statement in tree.body:
+        match statement:
+            case (
+                ast.Assign(targets=[ast.Name(name)], value=value)
+                | ast.AnnAssign(target=ast.Name(name), value=ast.expr() as value)
+            ):
+                with suppress(ValueError, TypeError):
+                    yield name, ast.literal_eval(value)
+
+
+def _checked_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w-]*", name):  # it becomes part of paths and wildcards
+        raise InputError(f"the miner {name!r} needs a name of letters, digits, _ and - only")
+    return name
+
+
+@cache
+def _load(path: Path) -> ModuleType:
+    # The prefix keeps premise.py and pypremise.py from hiding the packages of those names.
+    name = f"_premise_miner_{path.stem}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec and spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+@contextmanager
+def _skipping_without_packages() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if not error.name or "." in error.name:  # a fault within a package that is there
+            raise
+        raise Skip(f"needs the package {error.name}, which is not installed") from error
+
+
+def _module_sources(module: str) -> Iterator[bytes]:
+    """The code of one of our modules or packages, or the version of somebody else's."""
+    package, *parts = module.split(".")
+    if package == "premise":
+        base = _PACKAGE.joinpath(*parts)
+        for path in sorted(base.rglob("*.py")) if base.is_dir() else [base.with_suffix(".py")]:
+            yield path.read_bytes() if path.is_file() else b""
+    else:
+        with suppress(metadata.PackageNotFoundError):
+            yield metadata.version(module).encode()
