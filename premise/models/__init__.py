@@ -1,0 +1,1 @@
+"""Pretrained models that several studies share. Each loads its packages on first use."""
