@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from premise.columns import Columns
 from premise.errors import InputError
 from premise.tokenizer import Tokenizer
 
@@ -26,12 +27,16 @@ class Dataset:
     """Rows x tokens, boolean, with sorted indices."""
     errors: NDArray[np.bool_]
     texts: Sequence[Text]
-    """The rows as the user gave them, for showing examples."""
+    """The rows as the user gave them; from several columns, their marked tokens in order."""
     lengths: NDArray[np.int64]
     """Tokens in each row, repeats included."""
     tokenizer: Tokenizer = field(default_factory=Tokenizer)
     metadata: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     """Other columns by name, which may serve as covariates."""
+    columns: Columns | None = None
+    """How the rows were read, if they came from a table."""
+    cells: Mapping[str, NDArray[np.object_]] = field(default_factory=dict)
+    """The mined, gold and predicted columns as written, for showing examples."""
 
     @classmethod
     def from_texts(
@@ -78,6 +83,7 @@ class Dataset:
             texts=[self.texts[row] for row in rows],
             lengths=self.lengths[rows],
             metadata={name: values[rows] for name, values in self.metadata.items()},
+            cells={name: values[rows] for name, values in self.cells.items()},
         )
 
     def cover(self, clauses: Sequence[Sequence[str]]) -> NDArray[np.bool_]:

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from premise._version import __version__
+from premise.columns import Columns
 from premise.counting import count_pattern
 from premise.dataset import Dataset, Text, as_rows
 from premise.pattern import Pattern
 from premise.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +31,9 @@ class Result:
     saved_bits: float | None = None
     """What all patterns together save under the miner's own code, if it has one."""
     tokenizer: Tokenizer = field(default_factory=Tokenizer)
+    columns: Columns | None = None
+    version: str = __version__
+    """The release that found the patterns."""
     dataset: Dataset | None = field(default=None, compare=False, repr=False)
     """The mined rows, which reports take examples from. Never saved."""
 
@@ -39,14 +48,17 @@ class Result:
         saved_bits: float | None = None,
     ) -> Self:
         """The result of mining `dataset`."""
+        from premise.io.results import as_json
+
         return cls(
             patterns=tuple(patterns),
             n_rows=len(dataset),
             n_errors=dataset.n_errors,
             miner=miner,
-            settings=dict(settings or {}),
+            settings=as_json(dict(settings or {})),
             saved_bits=saved_bits,
             tokenizer=dataset.tokenizer,
+            columns=dataset.columns,
             dataset=dataset,
         )
 
@@ -60,6 +72,38 @@ class Result:
     @property
     def base_rate(self) -> float:
         return self.n_errors / self.n_rows
+
+    @property
+    def groups(self) -> tuple[str, str] | None:
+        """The two groups' names, if groups were compared. The first stands for "error"."""
+        return self.columns.groups if self.columns else None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write JSON that holds the patterns and settings, but none of the rows."""
+        from premise.io.results import write_result
+
+        write_result(self, path)
+
+    @staticmethod
+    def load(path: str | PathLike[str], dataset: Dataset | None = None) -> "Result":
+        """Read a saved result. Give the mined `dataset` to have examples in its report.
+
+        A file that holds only each pattern's clauses needs `dataset`, and is counted on it.
+        """
+        from premise.io.results import read_result
+
+        return read_result(path, dataset)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a pattern, best first."""
+        from premise.report.frame import pattern_frame
+
+        return pattern_frame(self)
+
+    def __str__(self) -> str:
+        from premise.report.terminal import format_result
+
+        return format_result(self)
 
     def match(self, texts: Iterable[Text] | Dataset) -> NDArray[np.bool_]:
         """Rows x patterns: true where the pattern holds."""

@@ -1,0 +1,33 @@
+"""A result as a data frame."""
+
+from math import nan
+from operator import attrgetter
+
+import pandas as pd
+
+from premise.result import Result
+
+_COLUMNS = {
+    "pattern": str,
+    **{name: attrgetter(name) for name in ("direction", "n_rows", "n_errors", "n_correct")},
+    "error_rate": attrgetter("error_rate"),
+    "interval_low": lambda pattern: pattern.interval[0],
+    "interval_high": lambda pattern: pattern.interval[1],
+    "lift": attrgetter("lift"),
+    "excess_errors": attrgetter("excess_errors"),
+    "gain_bits": lambda pattern: nan if pattern.gain_bits is None else pattern.gain_bits,
+    **{name: attrgetter(name) for name in ("p_value", "clauses", "clause_bits")},
+}
+_HELD_OUT = ("n_errors", "n_correct", "p_value", "confirmed")
+
+
+def pattern_frame(result: Result) -> pd.DataFrame:
+    patterns = result.patterns
+    table = pd.DataFrame({name: list(map(get, patterns)) for name, get in _COLUMNS.items()})
+    if result.groups:
+        first, second = result.groups
+        table.insert(2, "group", table["direction"].map({"error": first, "correct": second}))
+    if any(pattern.held_out for pattern in patterns):
+        for name in _HELD_OUT:
+            table[f"held_out_{name}"] = [getattr(each.held_out, name, None) for each in patterns]
+    return table
