@@ -1,0 +1,1 @@
+"""Rissanen Data Analysis: a capability helps if it shortens the labels' online code."""

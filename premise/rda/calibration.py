@@ -1,0 +1,74 @@
+"""From a learner's scores to bits.
+
+A learner offers several candidates (strengths of regularisation, say), and each is tried at
+several scales, from zero, which ignores the learner, upwards. They are averaged, each weighted by
+the likelihood that it gave the held-out labels. Choosing the best one would overfit the six rows
+that are held out at first.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betaln, log_softmax, logsumexp
+
+Floats = NDArray[np.float64]
+
+_INVERSE_TEMPERATURES = np.append(0.0, 2.0 ** np.arange(-3, 4.1, 0.25))
+_SLOPES = np.linspace(0.0, 2.0, 21)
+
+
+def log_prior(classes: NDArray[np.int64], n_classes: int) -> Floats:
+    """The Krichevsky-Trofimov estimate, which leaves room for a class not yet seen."""
+    counts = np.bincount(classes, minlength=n_classes) + 0.5
+    return np.log(counts / counts.sum())
+
+
+def class_bits(evidence: Floats, prior: Floats, labels: NDArray[np.int64], n_held: int) -> Floats:
+    """The bits of `labels[n_held:]`, calibrated on `labels[:n_held]`.
+
+    `evidence` is candidates x rows x classes: what each adds to the log prior.
+    """
+    rows = np.arange(len(labels))
+    likelihoods = [
+        log_softmax(prior + scale * candidate, axis=1)[rows, labels]
+        for candidate in evidence
+        for scale in _INVERSE_TEMPERATURES
+    ]
+    return _mixture_bits(np.array(likelihoods), prior[labels], n_held)
+
+
+def gaussian_bits(predictions: Floats, labels: Floats, n_held: int) -> Floats:
+    """As `class_bits`, for labels scaled to mean 0 and variance 1 on the earlier rows.
+
+    Each label is Gaussian around its prediction. The variance is that of the held-out residuals,
+    and allowing for its uncertainty gives Student's t.
+    """
+    residuals = labels - (_SLOPES[:, None, None] * predictions).reshape(-1, len(labels))
+    variance = (1 + np.sum(residuals[:, :n_held] ** 2, axis=1, keepdims=True)) / (n_held + 1)
+    likelihoods = _log_student(residuals, variance, n_held + 1)
+    return _mixture_bits(likelihoods, _log_student(labels, 1.0, 1), n_held)
+
+
+def running_gaussian_bits(labels: Floats) -> Floats:
+    """Each label under the mean and variance of those before it: real numbers have no range over
+    which a uniform code could be agreed without looking at them."""
+    seen = np.arange(len(labels))
+    means = np.append(0.0, np.cumsum(labels)[:-1] / seen[1:])
+    squares = np.array([np.sum((labels[:count] - means[count]) ** 2) for count in seen])
+    freedom = np.maximum(seen, 1)
+    return -_log_student(labels - means, (1 + squares) / freedom, freedom) / np.log(2)
+
+
+def _mixture_bits(likelihoods: Floats, fallback: Floats, n_held: int) -> Floats:
+    # By Laplace's rule, this is the chance of a mistake of a kind that no held-out row showed.
+    surprise = 1 / (n_held + 2)
+    hedged = np.logaddexp(np.log1p(-surprise) + likelihoods, np.log(surprise) + fallback)
+    weights = log_softmax(hedged[:, :n_held].sum(axis=1))
+    return -logsumexp(weights[:, None] + hedged[:, n_held:], axis=0) / np.log(2)
+
+
+def _log_student(residuals: Floats, variance: Any, freedom: Any) -> Floats:
+    spread = freedom * variance
+    height = -betaln(0.5, freedom / 2) - np.log(spread) / 2
+    return height - (freedom + 1) / 2 * np.log1p(residuals**2 / spread)

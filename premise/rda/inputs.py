@@ -1,0 +1,98 @@
+"""Texts and labels as the online code takes them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from premise.dataset import as_rows, tokenize
+from premise.errors import InputError
+from premise.tokenizer import Tokenizer
+
+Row = tuple[Sequence[str], ...]
+"""The tokens of each text of a row: one text, a pair, or more."""
+
+MASK = "[MASK]"
+
+
+@dataclass(frozen=True)
+class Targets:
+    values: NDArray[Any]
+    """Class numbers from 0, or the real numbers of a regression."""
+    n_classes: int | None
+    """None in a regression."""
+
+
+def as_list(values: Any, name: str) -> list[Any]:
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise InputError(f"{name} must be a list with one entry a row, not {values!r:.40}")
+    if hasattr(values, "columns"):  # iterating over a data frame gives its column names
+        raise InputError(f"{name} is a table; give one column, or zip(first, second) for pairs")
+    return values.tolist() if hasattr(values, "tolist") else list(values)
+
+
+def tokenize_rows(texts: Iterable[Any]) -> list[Row]:
+    """A string is tokenized, a list is tokens already, and a tuple holds several such texts."""
+    rows = [text if isinstance(text, tuple) else (text,) for text in as_list(texts, "texts")]
+    for index, row in enumerate(rows):
+        if not row or len(row) != len(rows[0]):
+            raise InputError(
+                f"the row at index {index} has {len(row)} texts and the first has {len(rows[0])}; "
+                "a tuple holds the texts of a pair, so give tokens as a list"
+            )
+    columns = [as_rows(column) for column in zip(*rows, strict=True)]
+    if any(map(_looks_like_pairs, columns)):
+        raise InputError(
+            "the rows are lists, which are taken as tokens, but they hold whole sentences; "
+            "give each pair as a tuple, as zip(first, second) does"
+        )
+    return list(zip(*(tokenize(column, Tokenizer()) for column in columns), strict=True))
+
+
+def _looks_like_pairs(column: Sequence[Any]) -> bool:
+    if any(isinstance(text, str) or len(text) != len(column[0]) for text in column):
+        return False
+    return 2 * sum(any(" " in token for token in text) for text in column) > len(column)
+
+
+def as_targets(labels: Iterable[Any], n_rows: int, regression: bool) -> Targets:
+    values = as_list(labels, "labels")
+    if len(values) != n_rows:
+        raise InputError(
+            f"there are {n_rows} texts but {len(values)} labels; give one label a text"
+        )
+    for index, value in enumerate(values):
+        if not np.isscalar(value) or value != value or value == "":
+            raise InputError(
+                f"the label at index {index} is {value!r}; give every row one label, or drop it"
+            )
+    return _as_numbers(values) if regression else _as_classes(values)
+
+
+def _as_numbers(values: list[Any]) -> Targets:
+    numbers = np.full(len(values), np.nan)
+    for index, value in enumerate(values):
+        try:
+            numbers[index] = float(value)
+        except ValueError:
+            break
+    if not np.isfinite(numbers).all():
+        index = int(np.argmin(np.isfinite(numbers)))
+        raise InputError(
+            f"the label at index {index} is {values[index]!r}; a regression needs finite numbers"
+        )
+    return Targets(numbers, None)
+
+
+def _as_classes(values: list[Any]) -> Targets:
+    classes = {label: number for number, label in enumerate(sorted(set(values), key=str))}
+    if len(classes) == 1:
+        raise InputError(f"every label is {values[0]!r}, which leaves nothing to predict")
+    if len(classes) > max(len(values) // 4, 16):
+        raise InputError(
+            f"{len(values)} rows have {len(classes)} different labels, too many to learn as "
+            "classes; if they are quantities, use regression=True (--regression)"
+        )
+    return Targets(np.array([classes[value] for value in values], np.int64), len(classes))
