@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from premise.counting import count_pattern
 from premise.dataset import Dataset
 from premise.errors import InputError
 from premise.pattern import Clauses
@@ -67,8 +68,10 @@ def as_result(found: Result | Found, task: Task, miner: str) -> Result:
     for pattern in found:
         clauses = _checked(pattern, vocabulary, miner)
         distinct.setdefault(frozenset(map(frozenset, clauses)), clauses)
-    result = Result.from_clauses(task.dataset, distinct.values(), miner=miner)
-    return replace(result, settings=dict(task.options))
+    patterns = (count_pattern(task.dataset, clauses) for clauses in distinct.values())
+    return Result.of(
+        task.dataset, patterns, miner=miner, settings={**task.options, "seed": task.seed}
+    )
 
 
 def _checked(pattern: Any, vocabulary: set[str], miner: str) -> Clauses:

@@ -1,6 +1,6 @@
-"""Miners that are programs of their own."""
+"""Miners that are programs of their own, in any language."""
 
-import json
+import os
 import re
 import shlex
 import subprocess
@@ -10,28 +10,37 @@ from tempfile import TemporaryDirectory
 
 from premise.bench.contract import Found, Task
 from premise.errors import InputError
+from premise.io.atomic import write_text
+from premise.io.authors import authors_files, write_authors_format
+from premise.io.results import read_clauses
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _LINES_OF_STDERR = 5
 
 
-def run_program(words: Sequence[object], folder: Path | None = None) -> str:
+def run_program(words: Sequence[object], *, threads: int, folder: Path | None = None) -> str:
     """Run a program, without a shell, and give what it printed."""
     arguments = list(map(str, words))
     try:
         done = subprocess.run(
-            arguments, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
+            arguments,
+            cwd=folder,
+            env={**os.environ, "OMP_NUM_THREADS": str(threads)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
         )
     except OSError as error:
         raise InputError(f"cannot run {arguments[0]}: {error.strerror}") from error
     if code := done.returncode:
         how = f"exited with status {code}" if code > 0 else f"was killed by signal {-code}"
-        last_words = done.stderr.splitlines()[-_LINES_OF_STDERR:]
-        raise InputError("\n".join([f"{arguments[0]} {how}", *last_words]))
+        last_words = " / ".join(done.stderr.strip().splitlines()[-_LINES_OF_STDERR:])
+        raise InputError(f"{arguments[0]} {how}" + (f": {last_words}" if last_words else ""))
     return done.stdout
 
 
 def split_command(command: str) -> list[str]:
+    """The words of a command line, which must say where its input and output go."""
     try:
         words = shlex.split(command)
     except ValueError as error:
@@ -42,26 +51,49 @@ def split_command(command: str) -> list[str]:
                 f"the command {command!r} lacks {needed}; write it as in "
                 "'./my_miner {input} {output}'"
             )
+    if operators := {"|", "<", ">", ">>", "&&", "||", ";"}.intersection(words):
+        raise InputError(
+            f"the command {command!r} holds {min(operators)}, but no shell runs it; "
+            "put it in a script that takes {input} and {output}"
+        )
     return words
 
 
 def run_command(command: str, task: Task) -> Found:
-    from premise.io.authors import write_authors_format
+    """Hand the task to a command in the authors' format, and read the result.json it writes.
 
+    The line is split before the placeholders are filled, so a path stays one argument.
+    """
     words = split_command(command)
     with TemporaryDirectory(prefix="premise-") as name:
-        folder = Path(name)
+        features, labels, vocabulary = authors_files(Path(name, "data_features.dat"))
+        vectors, output = Path(name, "vectors.txt"), Path(name, "result.json")
+        write_authors_format(task.dataset, features)
+        if "{vectors}" in command:
+            write_text(vectors, _vector_lines(task))
         values = {
-            "input": folder / "data_features.dat",
-            "labels": folder / "data_labels.dat",
-            "vocabulary": folder / "data_vocabulary.json",
-            "output": folder / "result.json",
+            "input": features,
+            "labels": labels,
+            "vocabulary": vocabulary,
+            "vectors": vectors,
+            "output": output,
             "seed": task.seed,
             "threads": task.threads,
         }
-        write_authors_format(task.dataset, folder / "data_features.dat")
         run_program(
-            [_PLACEHOLDER.sub(lambda at: str(values.get(at[1], at[0])), word) for word in words]
+            [_PLACEHOLDER.sub(lambda at: str(values.get(at[1], at[0])), word) for word in words],
+            threads=task.threads,
         )
-        stored = json.loads((folder / "result.json").read_bytes())
-    return [pattern["clauses"] for pattern in stored["patterns"]]
+        if not output.is_file():
+            raise InputError(f"the command {command!r} ended without writing {{output}}")
+        return read_clauses(output)
+
+
+def _vector_lines(task: Task) -> str:
+    """An id and its numbers on each line. Ids stand for tokens, which may hold spaces."""
+    vectors = {} if task.vectors is None else task.vectors
+    return "".join(
+        f"{index} {' '.join(map(str, vectors[token]))}\n"
+        for index, token in enumerate(task.dataset.vocabulary)
+        if token in vectors
+    )

@@ -1,0 +1,1 @@
+"""Other people's methods, written anew from their descriptions, for the files in baselines/."""
