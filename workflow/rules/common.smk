@@ -1,0 +1,88 @@
+import csv
+import os
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+from snakemake.utils import validate
+
+from premise.bench.plan import Plan, code_digest
+from premise.bench.sources import choose_datasets, find_sources, own_flags
+from premise.errors import InputError
+
+ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
+STAGES = [
+    stage
+    for stage in ("patterns", "benchmark", "shortcuts", "rda")
+    if Path(ROOT, "workflow", "rules", f"{stage}.smk").is_file()
+]
+# The name that environment.yml gives. It matters only under --software-deployment-method conda.
+ENVIRONMENT = "premise"
+
+# Shell commands find the `python` and `premise` that sit beside Snakemake, activated or not.
+os.environ.update(
+    PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+)
+
+
+def check_config(stage=None):
+    """Validate the config's top level, or one stage's part, and fill in the defaults."""
+    part = config.setdefault(stage, {}) if stage else config
+    schema = Path(ROOT, "workflow", "schemas", f"{stage or 'config'}.schema.yaml")
+    try:
+        validate(part, str(schema))
+    except WorkflowError as error:
+        fault = error.__context__
+        place = ".".join(map(str, [*([stage] if stage else []), *fault.absolute_path]))
+        message = f"{place or 'top level'}: {fault.message}"
+        if fault.validator == "additionalProperties":
+            message += f"; the keys are {', '.join(fault.schema['properties'])}"
+        raise WorkflowError(f"Bad config at {message}") from None
+    return part
+
+
+@contextmanager
+def refusing_bad_config():
+    try:
+        yield
+    except InputError as error:
+        raise WorkflowError(f"Bad config: {error}") from None
+
+
+def read_downloads():
+    with Path(ROOT, "config", "downloads.tsv").open(newline="") as file:
+        return {row["file"]: row for row in csv.DictReader(file, delimiter="\t")}
+
+
+def get_dataset_files(wildcards):
+    return SOURCES[wildcards.dataset]["files"]
+
+
+def get_vector_file(wildcards):
+    """The config's vectors, where they are a file and not a model's name."""
+    return [config["vectors"]] if Path(config["vectors"]).is_file() else []
+
+
+def get_vectors(datasets):
+    """The stored vectors of these data sets, if the config has any."""
+    return expand(
+        rules.embed.output.matrix, dataset=datasets if config["vectors"] else []
+    )
+
+
+def get_job(wildcards):
+    return PLAN.jobs[wildcards.experiment, wildcards.miner]
+
+
+def get_job_vectors(wildcards):
+    if wildcards.experiment != "whole" or not config["benchmark"]["whole"]["vectors"]:
+        return []
+    return get_vectors([case["value"] for case in PLAN.cases["whole"]])
+
+
+def get_mining_options(wildcards):
+    settings = config["patterns"]
+    if wildcards.run != "covariates":
+        return {**settings["options"], "objective": wildcards.run}
+    covariates = settings["covariates"][wildcards.dataset]
+    return {**settings["options"], "objective": "label", "covariates": covariates}

@@ -1,0 +1,46 @@
+import re
+
+DOWNLOADS = read_downloads()
+# Without its folders, which would put a user's paths into the results.
+VECTORS_LABEL = Path(config["vectors"] or "").name
+
+
+# Local, since compute nodes often lack a network. A shell command, since Snakemake would delete
+# a file that the user put here by hand whenever a script was newer than it.
+rule download:
+    output:
+        DATA / "{file}",
+    log:
+        Path("results", "logs", "download", "{file}.log"),
+    wildcard_constraints:
+        file="|".join(map(re.escape, DOWNLOADS)),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        url=lambda wildcards: DOWNLOADS[wildcards.file]["url"],
+        sha256=lambda wildcards: DOWNLOADS[wildcards.file]["sha256"],
+    shell:
+        "python -m premise.io.download {wildcards.file:q} {params.url:q} {params.sha256} {output:q}"
+        " 2>&1 | tee {log:q}"
+
+
+rule embed:
+    input:
+        files=get_dataset_files,
+        vectors=get_vector_file,
+    output:
+        matrix=RESULTS / "vectors" / "{dataset}.npy",
+    log:
+        RESULTS / "logs" / "embed" / "{dataset}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=16000,  # FastText's English model takes over 7 GB
+        runtime=30,
+    params:
+        source=lambda wildcards: SOURCES[wildcards.dataset],
+        vectors=config["vectors"],
+    script:
+        "../scripts/embed.py"

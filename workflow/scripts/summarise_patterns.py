@@ -1,0 +1,14 @@
+from pathlib import Path
+
+from premise import Result
+from premise.bench.logs import logging_to
+from premise.bench.published import lists_page, lists_table
+from premise.io.atomic import write_text
+from premise.io.tables import write_table
+
+with logging_to(snakemake.log[0]):
+    paths = map(Path, snakemake.input.results)
+    table = lists_table({(path.parent.name, path.stem): Result.load(path) for path in paths})
+    write_table(table.round(1), snakemake.output.table)
+    page = lists_page(table, snakemake.params.labels, snakemake.params.vectors)
+    write_text(snakemake.output.page, page)
