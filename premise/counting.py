@@ -5,13 +5,24 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from premise.dataset import Dataset
-from premise.pattern import Direction, HeldOut, Pattern
+from premise.pattern import Clauses, Direction, HeldOut, Pattern
 
 
 def count_pattern(dataset: Dataset, clauses: Iterable[Sequence[str]]) -> Pattern:
     """The pattern with these clauses. Its direction is the way its rows lean."""
     clauses = tuple(map(tuple, clauses))
-    n_errors, n_correct = count_flags(dataset, clauses)
+    return pattern_from_counts(dataset, clauses, *count_flags(dataset, clauses))
+
+
+def pattern_from_counts(
+    dataset: Dataset,
+    clauses: Clauses,
+    n_errors: int,
+    n_correct: int,
+    *,
+    p_value: float | None = None,
+    gain_bits: float | None = None,
+) -> Pattern:
     expected = (n_errors + n_correct) * dataset.n_errors / len(dataset)
     direction: Direction = "error" if n_errors > expected else "correct"
     return Pattern(
@@ -20,8 +31,9 @@ def count_pattern(dataset: Dataset, clauses: Iterable[Sequence[str]]) -> Pattern
         n_errors=n_errors,
         n_correct=n_correct,
         lift=n_errors / expected if expected else 1.0,
-        p_value=fisher_p(dataset, n_errors, n_correct, direction),
+        p_value=fisher_p(dataset, n_errors, n_correct, direction) if p_value is None else p_value,
         excess_errors=n_errors - expected,
+        gain_bits=gain_bits,
     )
 
 

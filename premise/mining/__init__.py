@@ -1,5 +1,5 @@
 """The two searches for patterns."""
 
+from premise.mining.api import mine
 
-def mine(*arguments: object, **options: object) -> None:
-    raise NotImplementedError
+__all__ = ["mine"]

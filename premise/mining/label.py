@@ -1,0 +1,231 @@
+"""The label objective: describe the flags, given the text. docs/method.md has the code length.
+
+Each sweep adds candidates hopefully, on estimates, then fits exactly and drops all that do not
+pay. Sweeps go on while the total falls.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from heapq import heappop, heappush
+from math import erfc, lgamma, log, log2, sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from premise.counting import pattern_from_counts
+from premise.dataset import Dataset
+from premise.mining import kernels
+from premise.mining.columns import Clause, build_columns
+from premise.mining.covariates import Covariates
+from premise.mining.proposals import Candidate, Proposer
+from premise.mining.regression import Fit, Regression, Rows
+from premise.mining.screening import MIN_SUPPORT
+from premise.pattern import Pattern
+
+_SEED_SLACK_BITS = 5.0
+"""A seed this far from paying is still grown, since a third clause may make it pay."""
+_FIT_SLACK_BITS = 2.5
+"""A candidate this far from paying still gets an exact fit, since estimates run low."""
+_COMPLETION_BITS = 4.0
+
+
+def search(
+    dataset: Dataset,
+    clauses: Sequence[Clause],
+    covariates: Covariates,
+    *,
+    alpha: float,
+    threads: int,
+    on_step: Callable[[int], None],
+) -> tuple[list[Pattern], float]:
+    """Returns the patterns and the bits that they save."""
+    state = _Search(dataset, Proposer(build_columns(dataset, clauses, MIN_SUPPORT), threads), covariates, alpha)
+    model = empty = state.pruned([], np.zeros(covariates.n_features))
+    while (after := state.sweep(model)).total_bits < model.total_bits - 0.01:
+        model = after
+        on_step(len(model.patterns))
+    model = state.completed(model)
+    return state.describe(model), round(empty.total_bits - model.total_bits, 4)
+
+
+def adjust_held_out(patterns: list[Pattern], held: Dataset, covariates: Covariates) -> list[Pattern]:
+    """Test the patterns on the held-out rows beyond the covariates, as they were found."""
+    test = _Significance(held, covariates)
+    adjusted = []
+    for pattern in patterns:
+        sign, p = test(np.flatnonzero(held.cover(pattern.clauses)).astype(np.uint32))
+        p = p if (sign > 0) == (pattern.direction == "error") else 1 - p
+        adjusted.append(replace(pattern, held_out=replace(pattern.held_out, p_value=p)) if pattern.held_out else pattern)
+    return adjusted
+
+
+class _Significance:
+    """The way rows lean on their own, other patterns aside, and the one-sided p."""
+
+    def __init__(self, dataset: Dataset, covariates: Covariates) -> None:
+        self.errors, self.n_errors, self.covariates = dataset.errors, dataset.n_errors, covariates
+        self.log_factorial = kernels.log_factorials(len(dataset))
+        self.baseline = Regression(self.errors, covariates, []).fit()
+
+    def __call__(self, rows: Rows) -> tuple[float, float]:
+        if self.covariates.names:  # the signed root of the likelihood ratio
+            regression = Regression(self.errors, self.covariates, [rows])
+            fit = regression.fit(np.append(self.baseline.weights, 0))
+            nats = max(self.baseline.bits - fit.bits, 0) * log(2)
+            return np.sign(fit.weights[-1]), erfc(sqrt(nats)) / 2
+        n, errors = len(self.errors), int(np.count_nonzero(self.errors[rows]))
+        p = kernels.fisher_p(self.log_factorial, n, self.n_errors, len(rows), errors, 1.0)
+        return np.sign(errors * n - len(rows) * self.n_errors), p
+
+
+@dataclass(frozen=True)
+class _Model:
+    patterns: list[Candidate]
+    weights: NDArray[np.float64]
+    logits: NDArray[np.float64]
+    flag_bits: float
+    gains: list[float]
+    """What the total would grow by without each pattern; a rough figure for a clear case."""
+
+    @property
+    def total_bits(self) -> float:
+        # The patterns may be named in any order, which gives back log2 k!.
+        order_bits = lgamma(len(self.patterns) + 1) / log(2)
+        return self.flag_bits + sum(pattern.price for pattern in self.patterns) - order_bits
+
+    @property
+    def pattern_weights(self) -> NDArray[np.float64]:
+        return self.weights[len(self.weights) - len(self.patterns) :]
+
+
+class _Search:
+    def __init__(self, dataset: Dataset, proposer: Proposer, covariates: Covariates, alpha: float) -> None:
+        self.dataset, self.proposer, self.covariates, self.alpha = dataset, proposer, covariates, alpha
+        self.significance = _Significance(dataset, covariates)
+        self.tested: dict[tuple[int, ...], tuple[float, float]] = {}
+
+    def lean(self, candidate: Candidate) -> float:
+        """+1 to errors, -1 to correct rows, 0 if the pattern alone is not significant."""
+        if candidate.columns not in self.tested:
+            self.tested[candidate.columns] = self.significance(candidate.rows)
+        sign, p = self.tested[candidate.columns]
+        return sign if p < self.alpha else 0
+
+    def sweep(self, model: _Model) -> _Model:
+        proposer = self.proposer
+        proposer.expect(model.logits.copy())
+        trial = {pattern.columns: (pattern, weight) for pattern, weight in zip(model.patterns, model.pattern_weights, strict=True)}
+
+        # A variant enters beside its original, and the exact fit chooses between them.
+        for pattern, weight in list(trial.values()):
+            proposer.shift(pattern.rows, -weight)
+            variant = proposer.improve(pattern)
+            proposer.shift(pattern.rows, weight)
+            if self.lean(variant):
+                trial.setdefault(variant.columns, (variant, 0.0))
+
+        # An entry changes what the others would gain, so each is estimated anew at its turn.
+        discount = log2(len(model.patterns) + 1)
+        queue = [(-net, seed) for net, seed in proposer.seeds(-discount - _SEED_SLACK_BITS)]
+        while queue:
+            candidate = proposer.candidate(heappop(queue)[1])
+            net = round(proposer.net(candidate), 6)
+            if net + discount < -_SEED_SLACK_BITS:
+                continue
+            if queue and net < -queue[0][0] - 1e-3:
+                heappush(queue, (-net, candidate.columns))
+                continue
+            candidate = proposer.improve(candidate)
+            if candidate.columns in trial or proposer.net(candidate) + discount < -_FIT_SLACK_BITS:
+                continue
+            weight = proposer.first_weight(candidate.rows)
+            if weight * self.lean(candidate) > 0:
+                trial[candidate.columns] = candidate, weight
+                proposer.shift(candidate.rows, weight)
+
+        if len(trial) == len(model.patterns):
+            return model
+        patterns, weights = zip(*trial.values(), strict=True)
+        return self.pruned(patterns, np.append(model.weights[: self.covariates.n_features], weights))
+
+    def pruned(self, patterns: Sequence[Candidate], start: NDArray[np.float64], *, exact: bool = False) -> _Model:
+        """Fit, and drop the weakest pattern until each pays and pulls the way that it leans."""
+        regression = self.regression(patterns)
+        first = regression.first_pattern
+        fit = regression.fit(start)
+        kept = list(range(len(patterns)))
+
+        def net_gain(index: int, flag_bits: float) -> float:
+            contrary = fit.weights[first + index] * self.lean(patterns[index]) <= 0
+            return (0 if contrary else flag_bits) - patterns[index].price + log2(len(kept)) - 1e3 * contrary
+
+        while True:
+            gains = {}
+            wald = _wald_bits(fit)[first:]
+            for index in kept:
+                clear = not exact and wald[index] > 2 * patterns[index].price
+                gains[index] = net_gain(index, wald[index] if clear else regression.without(fit, index).bits - fit.bits)
+            weak = sorted((round(gain, 3), patterns[index].columns, index) for index, gain in gains.items() if gain <= 0)
+            if not weak:
+                break
+            for _, _, index in weak:
+                smaller = regression.without(fit, index)
+                if net_gain(index, smaller.bits - fit.bits) <= 0:
+                    fit = smaller
+                    kept.remove(index)
+        return _Model([patterns[index] for index in kept], fit.weights[fit.active], regression.logits(fit), fit.bits, list(gains.values()))
+
+    def completed(self, model: _Model) -> _Model:
+        proposer = self.proposer
+        proposer.expect(model.logits.copy())
+        patterns = []
+        for pattern, weight, gain in zip(model.patterns, model.pattern_weights, model.gains, strict=True):
+            proposer.shift(pattern.rows, -weight)
+            whole = proposer.complete(pattern, min(_COMPLETION_BITS, gain / 2))
+            proposer.shift(pattern.rows, weight)
+            patterns.append(whole if self.lean(whole) == self.lean(pattern) else pattern)
+        return self.pruned(patterns, model.weights, exact=True)
+
+    def describe(self, model: _Model) -> list[Pattern]:
+        described = []
+        for index, pattern in enumerate(model.patterns):
+            rows, weight = pattern.rows, model.pattern_weights[index]
+            n_errors = int(np.count_nonzero(self.dataset.errors[rows]))
+            counted = pattern_from_counts(
+                self.dataset,
+                self.proposer.columns.words(pattern.columns, self.dataset.vocabulary),
+                n_errors,
+                len(rows) - n_errors,
+                p_value=self.tested[pattern.columns][1],
+                gain_bits=round(model.gains[index], 4),
+            )
+            expected = np.sum(1 / (1 + np.exp(weight - model.logits[rows])))
+            described.append(
+                replace(
+                    counted,
+                    direction="error" if weight > 0 else "correct",
+                    excess_errors=round(n_errors - float(expected), 4),
+                    clause_bits=self.clause_bits(model, index),
+                )
+            )
+        return described
+
+    def clause_bits(self, model: _Model, index: int) -> tuple[float, ...]:
+        """What the flags would cost more with each clause left out of one pattern."""
+        pattern, patterns = model.patterns[index], list(model.patterns)
+        if len(pattern.columns) == 1:
+            return (round(model.gains[index] + pattern.price - log2(len(patterns)), 4),)
+        bits = []
+        for dropped in pattern.columns:
+            patterns[index] = self.proposer.candidate(tuple(c for c in pattern.columns if c != dropped))
+            same_rows = len(patterns[index].rows) == len(pattern.rows)
+            bits.append(0.0 if same_rows else self.regression(patterns).fit(model.weights).bits - model.flag_bits)
+        return tuple(round(float(value), 4) for value in bits)
+
+    def regression(self, patterns: Sequence[Candidate]) -> Regression:
+        return Regression(self.proposer.columns.errors, self.covariates, [p.rows for p in patterns])
+
+
+def _wald_bits(fit: Fit) -> NDArray[np.float64]:
+    """What each weight gains, by a quadratic approximation."""
+    return fit.weights**2 / np.diag(np.linalg.inv(fit.hessian)) / (2 * log(2))
