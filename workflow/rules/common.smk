@@ -16,8 +16,7 @@ STAGES = [
     for stage in ("patterns", "benchmark", "shortcuts", "rda")
     if Path(ROOT, "workflow", "rules", f"{stage}.smk").is_file()
 ]
-# The name that environment.yml gives. It matters only under --software-deployment-method conda.
-ENVIRONMENT = "premise"
+ENVIRONMENT = str(Path(ROOT, "workflow", "envs", "premise.yaml"))
 
 # Shell commands find the `python` and `premise` that sit beside Snakemake, activated or not.
 os.environ.update(
