@@ -5,6 +5,7 @@ and takes a run that wrote nothing for one that found nothing.
 """
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,14 +13,20 @@ import numpy as np
 import pypremise.io
 from numpy.typing import NDArray
 
-from premise import InputError
+from premise import Dataset, InputError
 from premise.bench import Skip, Task
 from premise.bench.contract import Found
 from premise.bench.external import run_program
 from premise.io.authors import authors_files, write_authors_format
 
 LABEL = "PREMISE (authors' program)"
-OPTIONS = {"min_overlap": 0.3, "alpha": 0.01, "max_neighbors": 5, "clause_overlap": 0.05}
+OPTIONS = {
+    "min_overlap": 0.3,
+    "alpha": 0.01,
+    "max_neighbors": 5,
+    "clause_overlap": 0.05,
+    "min_rows": 1,
+}
 SOURCES = ["pypremise", "premise.bench.external"]
 
 _PROGRAMS = {
@@ -33,17 +40,19 @@ def mine(task: Task) -> Found:
     if sys.platform not in _PROGRAMS:
         raise Skip(f"pypremise ships no program for {sys.platform}")
     program = Path(pypremise.io.__file__).with_name(_PROGRAMS[sys.platform])
+    options, dataset = task.options, task.dataset
+    if options["min_rows"] > 1:  # its time grows with the square of the vocabulary
+        dataset = without_rare_tokens(dataset, options["min_rows"])
     # The program passes over an empty row but not over its label, which shifts all later ones.
-    dataset = task.dataset.take(np.flatnonzero(np.diff(task.dataset.matrix.indptr)))
+    dataset = dataset.take(np.flatnonzero(np.diff(dataset.matrix.indptr)))
     if dataset.n_errors in (0, len(dataset)):
         return []
-    options = task.options
     with TemporaryDirectory(prefix="premise-") as name:
         folder = Path(name)
         features, labels, _ = authors_files(folder / "data_features.dat")
         output, vectors = folder / "patterns.txt", folder / "vectors.txt"
         write_authors_format(dataset, features)
-        matrix = vector_matrix(task)
+        matrix = vector_matrix(replace(task, dataset=dataset))
         np.savetxt(vectors, matrix, "%.6g")
         neighbors = options["max_neighbors"] if matrix.size else 0
         limits = options["alpha"], options["clause_overlap"], options["min_overlap"]
@@ -60,6 +69,12 @@ def mine(task: Task) -> Found:
         [[dataset.vocabulary[index] for index in clause] for clause in result.pattern.clauses]
         for result in found
     ]
+
+
+def without_rare_tokens(dataset: Dataset, min_rows: int) -> Dataset:
+    kept = np.flatnonzero(dataset.matrix.sum(axis=0) >= min_rows)
+    vocabulary = tuple(dataset.vocabulary[index] for index in kept)
+    return replace(dataset, matrix=dataset.matrix[:, kept], vocabulary=vocabulary)
 
 
 def vector_matrix(task: Task) -> NDArray[np.floating]:

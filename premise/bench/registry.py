@@ -125,14 +125,17 @@ def find_miners(
     for folder in map(Path, [BUILT_IN, *folders]):
         if not folder.is_dir():
             raise InputError(f"there is no folder of miners at {folder}")
-        for path in sorted(folder.glob("[!_.]*.py")):
-            miners[path.stem] = read_miner(path)
+        miners |= {name: read_miner(path) for name, path in miner_files(folder).items()}
     for name, command in (commands or {}).items():
         split_command(command)
         miners[name] = CommandMiner(
             name=_checked_name(name), label=name, summary=command, defaults={}, command=command
         )
     return miners
+
+
+def miner_files(folder: Path = BUILT_IN) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("[!_.]*.py"))}
 
 
 def read_miner(path: Path) -> Miner:
