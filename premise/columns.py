@@ -1,11 +1,12 @@
 """Which columns of a table were read, so that new rows can be read the same way."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 
 @dataclass(frozen=True, kw_only=True)
 class Columns:
-    """The fields are the arguments of `premise.load`, with names as `fold_name` gives them."""
+    """The arguments of `premise.load`, with those that were left out filled in."""
 
     text: tuple[str, ...] = ()
     tokens: tuple[str, ...] = ()
@@ -15,9 +16,11 @@ class Columns:
     gold: str | None = None
     pred: str | None = None
     exact: bool = False
+    entities: bool = False
+    """Whether gold and prediction held tags, which were compared as entities."""
     group: str | None = None
     groups: tuple[str, str] | None = None
-    """The first group plays the part of the errors."""
+    """Values of `group` or, without it, two text columns. The first stands for the errors."""
 
     @property
     def worded(self) -> tuple[str, ...]:
@@ -28,30 +31,35 @@ class Columns:
         return self.worded + self.category
 
     @property
-    def marked(self) -> bool:
-        """Whether some tokens name their column, so that a bare text cannot stand for a row."""
-        return len(self.worded) > 1 or bool(self.category)
+    def flagging(self) -> tuple[str, ...]:
+        """The columns that the flags come from."""
+        if self.groups and not self.group:
+            return self.groups
+        names = self.error, self.correct, self.gold, self.pred, self.group
+        return tuple(name for name in names if name is not None)
+
+    @cached_property
+    def marks(self) -> dict[str, str]:
+        """What may stand before a column's tokens. Empty where a bare text makes a whole row."""
+        if len(self.worded) <= 1 and not self.category:
+            return {}
+        return {
+            name: fold_name(name) + ("=" if name in self.category else ":") for name in self.mined
+        }
 
     def mark(self, column: str, token: str) -> str:
         """The token's name in the vocabulary: `topic=sport`, `question:how`, or just `how`.
 
-        The tokenizer puts neither `=` nor `:` inside a word. A user's own token may look like
-        a category, and is then marked as well.
+        The words of a lone text column go unmarked. The tokenizer puts neither `=` nor `:` inside
+        a word, but a user's own token may look like a marked one, and is then marked after all.
         """
-        if column in self.category:
-            return f"{column}={token}"
-        if len(self.worded) > 1 or (
-            column in self.tokens
-            and token.startswith((f"{column}:", *(f"{name}=" for name in self.category)))
-            and self.category
-        ):
-            return f"{column}:{token}"
-        return token
+        if self.worded == (column,) and not token.startswith(tuple(self.marks.values())):
+            return token
+        return self.marks[column] + token
 
     def unmark(self, token: str) -> tuple[str, str]:
         """The column that a token of the vocabulary came from, and the token as it stood there."""
-        for column in self.mined if self.marked else ():
-            mark = column + ("=" if column in self.category else ":")
+        for column, mark in self.marks.items():
             if token.startswith(mark):
                 return column, token.removeprefix(mark)
         return self.mined[0], token

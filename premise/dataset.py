@@ -1,9 +1,11 @@
 """Rows of tokens, each flagged as an error or as correct."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
@@ -50,11 +52,7 @@ class Dataset:
             raise InputError(
                 f"there are {len(rows)} texts but {len(flags)} error flags; give one flag a text"
             )
-        tokens = tokenize(rows, tokenizer)
-        vocabulary = tuple(sorted(set(chain.from_iterable(tokens))))
-        ids = {token: index for index, token in enumerate(vocabulary)}
-        lengths = np.fromiter(map(len, tokens), np.int64, len(tokens))
-        token_ids = np.fromiter(map(ids.__getitem__, chain.from_iterable(tokens)), np.int32)
+        vocabulary, token_ids, lengths = _number_tokens(rows, tokenizer)
         return cls(
             vocabulary=vocabulary,
             matrix=incidence_matrix(token_ids, lengths, len(vocabulary)),
@@ -106,6 +104,23 @@ class Dataset:
         return self.matrix.tocsc()
 
 
+def _number_tokens(
+    rows: Sequence[Text], tokenizer: Tokenizer
+) -> tuple[tuple[str, ...], NDArray[np.int32], NDArray[np.int64]]:
+    """The sorted vocabulary, the rows' ids laid end to end, and the rows' lengths."""
+    # Numbering tokens as they come keeps one string a word in memory, not one a token.
+    first_seen: defaultdict[str, int] = defaultdict(count().__next__)
+    number = first_seen.__getitem__
+    ids, lengths = array("i"), array("q")
+    for row in rows:
+        tokens = tokenizer(row) if isinstance(row, str) else row
+        ids.extend(map(number, tokens))
+        lengths.append(len(tokens))
+    vocabulary = tuple(sorted(first_seen))
+    ranks = np.argsort(list(map(number, vocabulary))).astype(np.int32)
+    return vocabulary, ranks[np.asarray(ids)], np.array(lengths, np.int64)
+
+
 def incidence_matrix(
     token_ids: NDArray[np.int32], lengths: NDArray[np.int64], n_tokens: int
 ) -> csr_array:
@@ -119,6 +134,8 @@ def incidence_matrix(
 
 def as_rows(texts: Iterable[Text]) -> list[Text]:
     """Check that every row is a string or a list of strings."""
+    if hasattr(texts, "columns") or hasattr(texts, "features"):  # would iterate over its headers
+        raise InputError("texts is a whole table; give one column of it, or premise.load(table)")
     if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
         raise InputError(f"texts must be a list with one text a row, not a {type(texts).__name__}")
     return [_as_row(text, row) for row, text in enumerate(texts)]
@@ -155,6 +172,8 @@ def parse_flag(value: Any) -> bool | None:
 def as_flags(values: Iterable[Any]) -> NDArray[np.bool_]:
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"errors must be a list with one flag a row, not {values!r:.40}")
+    if isinstance(values, np.ndarray) and values.dtype == bool and values.ndim == 1:
+        return values.copy()
     if hasattr(values, "tolist"):  # a tensor's elements would print as "tensor(1)"
         values = values.tolist()
     flags = []

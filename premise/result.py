@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from premise._version import __version__
 from premise.columns import Columns
 from premise.counting import count_pattern
-from premise.dataset import Dataset, Text, as_rows
+from premise.dataset import Dataset
 from premise.pattern import Pattern
 from premise.tokenizer import Tokenizer
 
@@ -48,7 +48,7 @@ class Result:
         saved_bits: float | None = None,
     ) -> Self:
         """The result of mining `dataset`."""
-        from premise.io.results import as_json
+        from premise.io.stored import as_json
 
         return cls(
             patterns=tuple(patterns),
@@ -105,14 +105,53 @@ class Result:
 
         return format_result(self)
 
-    def match(self, texts: Iterable[Text] | Dataset) -> NDArray[np.bool_]:
-        """Rows x patterns: true where the pattern holds."""
-        if not isinstance(texts, Dataset):
-            rows = as_rows(texts)
-            texts = Dataset.from_texts(
-                rows, [False] * len(rows), lowercase=self.tokenizer.lowercase
-            )
-        matches = np.zeros((len(texts), len(self.patterns)), bool)
+    def to_html(self, path: str | PathLike[str] | None = None) -> str:
+        """A self-contained report, with examples from the mined rows. Written to `path`, if any."""
+        from premise.io.atomic import write_text
+        from premise.report.html import render_report
+
+        page = render_report(self)
+        if path is not None:
+            write_text(path, page)
+        return page
+
+    def _repr_html_(self) -> str:
+        from premise.report.page import notebook_frame
+
+        return notebook_frame(self.to_html())
+
+    def match(self, texts: Any) -> NDArray[np.bool_]:
+        """Rows x patterns: true where the pattern holds.
+
+        `texts` is a list of texts, a Dataset, or a table with the mined columns.
+        """
+        from premise.io.alike import rows_like
+
+        rows = rows_like(self, texts)
+        matches = np.zeros((len(rows), len(self.patterns)), bool)
         for column, pattern in enumerate(self.patterns):
-            matches[:, column] = texts.cover(pattern.clauses)
+            matches[:, column] = rows.cover(pattern.clauses)
         return matches
+
+    def select(self, pool: Any, budget: int, seed: int = 0) -> NDArray[np.int64]:
+        """Positions of up to `budget` rows of `pool` to label or train on; `pool` as for `match`.
+
+        The error patterns take turns, best first, so any first part of the list is spread too.
+        No text comes twice. Where too few rows match, there are fewer, and a warning says so.
+        """
+        from premise.io.alike import rows_like
+        from premise.selecting import select_rows
+
+        picks = select_rows(self.patterns, rows_like(self, pool), budget, seed)
+        return np.array(list(picks), np.int64)
+
+    def apply(self, data: Any, errors: Iterable[Any] | None = None) -> "pd.DataFrame":
+        """How each pattern fares on new rows or with a newer model: its counts and a verdict.
+
+        Give texts and `errors`, a Dataset, or a table with the columns that were mined.
+        """
+        from premise.applying import apply_patterns
+        from premise.io.alike import dataset_like
+        from premise.report.frame import outcome_frame
+
+        return outcome_frame(apply_patterns(self, dataset_like(self, data, errors)))

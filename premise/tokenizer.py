@@ -1,5 +1,6 @@
 """Text to tokens."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ import regex
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[\w--[{_UNSPACED}]]"
 _TOKEN = regex.compile(rf"{_LETTER}+(?:(?:'|(?<=\d)[.,](?=\d)){_LETTER}+)*|(?=\S)\X", regex.V1)
+# The same rule for ASCII alone, where the standard library is several times faster.
+_ASCII_TOKEN = re.compile(r"\w+(?:(?:'|(?<=\d)[.,](?=\d))\w+)*|\S", re.ASCII)
 _CURLY_APOSTROPHE = "\u2019"
 
 
@@ -22,6 +25,8 @@ class Tokenizer:
     lowercase: bool = False
 
     def __call__(self, text: str) -> list[str]:
+        if text.isascii():
+            return _ASCII_TOKEN.findall(text.lower() if self.lowercase else text)
         return _TOKEN.findall(self.normalise(text))
 
     def spans(self, text: str) -> list[tuple[int, int, str]]:

@@ -6,9 +6,11 @@ It imports heavy packages inside `run`, so that the other commands start quickly
 
 import argparse
 import importlib
+import io
 import os
 import pkgutil
 import sys
+import warnings
 from collections.abc import Sequence
 
 import premise
@@ -16,8 +18,12 @@ import premise
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _build_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a token may lie outside the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        arguments.run(arguments)
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_note
+            arguments.run(arguments)
         sys.stdout.flush()
     except premise.InputError as error:
         print(f"premise: {error}", file=sys.stderr)
@@ -27,6 +33,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `premise mine FILE | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def _show_note(message: Warning | str, *origin: object, **stream: object) -> None:
+    print(f"premise: note: {message}", file=sys.stderr)
 
 
 def _build_parser() -> argparse.ArgumentParser:

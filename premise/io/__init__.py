@@ -1,5 +1,108 @@
 """Readers and writers: the only place that knows file formats."""
 
-from premise.io.authors import read_authors_format as load
+from collections.abc import Sequence
+from typing import Any
+
+from premise.columns import Columns
+from premise.dataset import Dataset
+from premise.errors import InputError
+from premise.io.authors import read_authors_format
+from premise.io.formats import is_authors_format
+from premise.tokenizer import Tokenizer
 
 __all__ = ["load"]
+
+Names = str | Sequence[str] | None
+
+
+def load(
+    source: Any,
+    *,
+    text: Names = None,
+    tokens: Names = None,
+    category: Names = None,
+    error: str | None = None,
+    correct: str | None = None,
+    gold: str | None = None,
+    pred: str | None = None,
+    exact: bool = False,
+    group: str | None = None,
+    groups: Sequence[str] | None = None,
+    lowercase: bool = False,
+    format: str | None = None,
+    encoding: str | None = None,
+) -> Dataset:
+    """Read rows and their flags, ready for `premise.mine`.
+
+    `source` is a CSV, TSV, JSON Lines, Parquet, CoNLL or NAME_features.dat file, a pandas data
+    frame, a Hugging Face data set, a list of records or a mapping of columns.
+
+    What to mine, each one column or several:
+        text: strings to tokenize, in lower case if `lowercase`.
+        tokens: lists of tokens, or tokens between spaces, taken as they are.
+        category: each value is one token, as in `topic=sport`.
+
+    Where the flags come from, one of:
+        error: true where the model was wrong.
+        correct: true where it was right.
+        gold and pred: an error where they differ. Case, stray spaces and 1 against 1.0 make no
+            difference, and tags are compared as entities, unless `exact`.
+        group: two groups to tell apart. `groups` picks two of its values and orders them;
+            without `group`, it names two text columns, such as two models' outputs.
+
+    Columns with the usual names (text, error, correct, label and prediction) need not be named.
+    `format` overrides a file's suffix, and `encoding` is that of a text file (UTF-8).
+    """
+    columns = name_columns(
+        text=text,
+        tokens=tokens,
+        category=category,
+        error=error,
+        correct=correct,
+        gold=gold,
+        pred=pred,
+        exact=exact,
+        group=group,
+        groups=groups,
+    )
+    if is_authors_format(source) and format is None:
+        if columns != Columns() or lowercase or encoding:
+            raise InputError(
+                f"{source} brings its own tokens and flags, and has no columns; "
+                "leave out the options for columns, lower-casing and encoding"
+            )
+        return read_authors_format(source)
+
+    from premise.io.reading import read_dataset  # brings pandas, which .dat files do without
+
+    return read_dataset(source, columns, Tokenizer(lowercase), format=format, encoding=encoding)
+
+
+def name_columns(
+    *,
+    text: Names = None,
+    tokens: Names = None,
+    category: Names = None,
+    groups: Sequence[str] | None = None,
+    **flags: Any,
+) -> Columns:
+    """The columns as a caller of `load` names them."""
+    pair = _as_names(groups)
+    if groups is not None and not len(pair) == len(set(pair)) == 2:
+        raise InputError(f"groups must be two different names, not {groups!r}")
+    return Columns(
+        text=_as_names(text),
+        tokens=_as_names(tokens),
+        category=_as_names(category),
+        groups=(pair[0], pair[1]) if pair else None,
+        **{
+            key: value if key == "exact" or value is None else str(value)
+            for key, value in flags.items()
+        },
+    )
+
+
+def _as_names(names: Names) -> tuple[str, ...]:
+    if names is None:
+        return ()
+    return (str(names),) if isinstance(names, str | int) else tuple(map(str, names))

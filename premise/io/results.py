@@ -1,25 +1,17 @@
 """result.json, which every miner writes."""
 
-import json
-import math
-import os
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from premise.columns import Columns
 from premise.dataset import Dataset
 from premise.errors import InputError
-from premise.io.atomic import write_text
-from premise.io.text import read_json
+from premise.io.stored import as_json, dump_json, read_stored, validate, write_stored
 from premise.pattern import Clauses, Pattern
 from premise.result import Result
 from premise.tokenizer import Tokenizer
-
-FORMAT = 1
 
 _FIELDS: dict[str, Any] = {
     "version": str,
@@ -34,16 +26,12 @@ _FIELDS: dict[str, Any] = {
 }
 
 
-def write_result(result: Result, path: str | os.PathLike[str]) -> None:
-    """One pattern a line, so that the file can be read, searched and compared by eye."""
-    stored = {"format": FORMAT} | {name: as_json(getattr(result, name)) for name in _FIELDS}
-    patterns = ",\n".join(f"  {_dump(pattern)}" for pattern in stored.pop("patterns"))
-    head = "".join(f" {_dump(name)}: {_dump(value)},\n" for name, value in stored.items())
-    write_text(path, f'{{\n{head} "patterns": [\n{patterns}\n ]\n}}\n')
+def write_result(result: Result, path: str | PathLike[str]) -> None:
+    write_stored(path, {name: getattr(result, name) for name in _FIELDS}, "patterns")
 
 
-def read_result(path: str | os.PathLike[str], dataset: Dataset | None = None) -> Result:
-    stored = _read_patterns_file(path)
+def read_result(path: str | PathLike[str], dataset: Dataset | None = None) -> Result:
+    stored = read_stored(path, "patterns")
     found = _clauses(stored, path)
     if not {"miner", "n_rows", "n_errors"} <= stored.keys():
         if dataset is None:
@@ -53,9 +41,7 @@ def read_result(path: str | os.PathLike[str], dataset: Dataset | None = None) ->
             )
         return Result.from_clauses(dataset, found, miner=str(stored.get("miner", Path(path).stem)))
     known = _FIELDS.keys() & stored.keys()
-    result = Result(
-        **{key: _validate(_FIELDS[key], stored[key], f"{path}: {key}") for key in known}
-    )
+    result = Result(**{key: validate(_FIELDS[key], stored[key], f"{path}: {key}") for key in known})
     counts = [
         count for pattern in result.patterns for count in (pattern.n_errors, pattern.n_correct)
     ]
@@ -64,52 +50,18 @@ def read_result(path: str | os.PathLike[str], dataset: Dataset | None = None) ->
     return replace(result, dataset=dataset)
 
 
-def read_clauses(path: str | os.PathLike[str]) -> list[Clauses]:
+def read_clauses(path: str | PathLike[str]) -> list[Clauses]:
     """Each pattern's clauses, from any file with "format" and "patterns"."""
-    return _clauses(_read_patterns_file(path), path)
+    return _clauses(read_stored(path, "patterns"), path)
 
 
-def as_json(value: Any) -> Any:
-    """`value` in JSON's own types. JSON has no infinity or NaN, so those are spelt as strings."""
-    if is_dataclass(value):
-        return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
-    if isinstance(value, np.ndarray | np.generic):
-        return as_json(value.tolist())
-    if isinstance(value, Mapping):
-        return {str(key): as_json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(as_json, value))
-    if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
-    return value if value is None or isinstance(value, str | int) else str(value)
-
-
-def _dump(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, allow_nan=False)
-
-
-def _read_patterns_file(path: str | os.PathLike[str]) -> dict[str, Any]:
-    stored = read_json(path)
-    if not (isinstance(stored, dict) and "format" in stored and "patterns" in stored):
-        raise InputError(
-            f'{path} is not a result: it needs "format": {FORMAT} and a list of "patterns", '
-            "as `premise mine FILE -o result.json` writes them"
-        )
-    if stored["format"] != FORMAT:
-        raise InputError(
-            f"{path} has format {stored['format']!r}, but this release reads format {FORMAT}; "
-            "a newer file needs a newer premise"
-        )
-    return stored
-
-
-def _clauses(stored: dict[str, Any], path: str | os.PathLike[str]) -> list[Clauses]:
-    patterns = _validate(list[dict[str, Any]], stored["patterns"], f"{path}: patterns")
+def _clauses(stored: dict[str, Any], path: str | PathLike[str]) -> list[Clauses]:
+    patterns = validate(list[dict[str, Any]], stored["patterns"], f"{path}: patterns")
     found = [pattern.get("clauses") for pattern in patterns]
     for index, clauses in enumerate(found):
         if not (_is_list_of(clauses, list) and all(_is_list_of(each, str) for each in clauses)):
             raise InputError(
-                f"{path}: the clauses of pattern {index + 1} are {_dump(as_json(clauses)):.60}; "
+                f"{path}: the clauses of pattern {index + 1} are {dump_json(clauses):.60}; "
                 'give lists of tokens, none empty, as in [["what"], ["color", "colour"]]'
             )
     return [tuple(map(tuple, clauses)) for clauses in found]
@@ -119,12 +71,5 @@ def _is_list_of(value: Any, kind: type) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(item, kind) for item in value)
 
 
-def _validate(kind: Any, value: Any, where: str) -> Any:
-    from pydantic import TypeAdapter, ValidationError  # saving does without it
-
-    try:
-        return TypeAdapter(kind).validate_python(value)
-    except ValidationError as error:
-        first = error.errors()[0]
-        inside = "".join(f"[{step!r}]" for step in first["loc"])
-        raise InputError(f"{where}{inside}: {first['msg'].lower()}") from error
+_validate = validate
+__all__ = ["as_json", "read_clauses", "read_result", "write_result"]

@@ -1,6 +1,5 @@
 """Tables in and out, with every cell kept as it was written."""
 
-import json
 import math
 from collections.abc import Collection, Mapping, Sequence
 from os import PathLike
@@ -16,7 +15,7 @@ from premise.io.atomic import replacing, write_text
 from premise.io.conll import parse_conll
 from premise.io.delimited import format_delimited, parse_delimited
 from premise.io.formats import input_format, output_format
-from premise.io.results import as_json
+from premise.io.stored import dump_json
 from premise.io.text import parse_json, read_lines, read_text
 
 
@@ -55,9 +54,13 @@ def find_column(table: pd.DataFrame, name: str) -> Any:
     return found[0]
 
 
+def has_column(table: pd.DataFrame, name: str) -> bool:
+    return fold_name(name) in map(fold_name, table.columns)
+
+
 def column_cells(table: pd.DataFrame, name: str) -> list[Any]:
     """The column's cells as Python values, with None for every kind of missing value."""
-    return _plain_cells(table[find_column(table, name)])
+    return plain_cells(table[find_column(table, name)])
 
 
 def list_columns(table: pd.DataFrame) -> str:
@@ -86,13 +89,13 @@ def write_table(table: pd.DataFrame, path: str | PathLike[str]) -> None:
         _write_parquet(table, path)
         return
     header = list(map(str, table.columns))
-    rows = zip(*(_plain_cells(cells) for _, cells in table.items()), strict=True)
+    rows = zip(*(plain_cells(cells) for _, cells in table.items()), strict=True)
     if format == "jsonl":
         if len(set(header)) < len(header):
             raise InputError(f"cannot write {path}: two columns share a name; write CSV instead")
-        text = "".join(_dump(dict(zip(header, row, strict=True))) + "\n" for row in rows)
+        text = "".join(dump_json(dict(zip(header, row, strict=True))) + "\n" for row in rows)
     else:
-        spelt = ([_spell(cell) for cell in row] for row in rows)
+        spelt = [[_spell(cell) for cell in row] for row in rows]
         text = format_delimited([header, *spelt], "," if format == "csv" else "\t")
     write_text(path, text)
 
@@ -142,7 +145,7 @@ def _from_records(records: Sequence[Any], name: str, lines: pd.Index | None = No
 
 def _from_memory(source: Any) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
-        return source if "source" in source.attrs else source.reset_index(drop=True)
+        return source if source.index.name == "line" else source.reset_index(drop=True)
     if isinstance(source, Mapping) and hasattr(source, "num_rows"):
         raise InputError(f"this data set has the splits {', '.join(map(str, source))}; give one")
     if hasattr(source, "features") and hasattr(source, "to_dict"):  # Hugging Face
@@ -187,7 +190,7 @@ def _write_parquet(table: pd.DataFrame, path: str | PathLike[str]) -> None:
         parquet.write_table(stored, scratch)
 
 
-def _plain_cells(cells: pd.Series) -> list[Any]:
+def plain_cells(cells: pd.Series) -> list[Any]:
     return [cell if type(cell) is str else _plain(cell) for cell in cells.tolist()]
 
 
@@ -199,11 +202,7 @@ def _plain(cell: Any) -> Any:
     return list(cell) if isinstance(cell, tuple) else cell
 
 
-def _dump(value: Any) -> str:
-    return json.dumps(as_json(value), ensure_ascii=False)
-
-
 def _spell(cell: Any) -> str:
     if cell is None:
         return ""
-    return _dump(cell) if isinstance(cell, list | dict) else str(cell)
+    return dump_json(cell) if isinstance(cell, list | dict) else str(cell)

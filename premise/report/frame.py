@@ -1,10 +1,12 @@
 """A result as a data frame."""
 
+from collections.abc import Sequence
 from math import nan
 from operator import attrgetter
 
 import pandas as pd
 
+from premise.applying import Outcome
 from premise.result import Result
 
 _COLUMNS = {
@@ -19,6 +21,7 @@ _COLUMNS = {
     **{name: attrgetter(name) for name in ("p_value", "clauses", "clause_bits")},
 }
 _HELD_OUT = ("n_errors", "n_correct", "p_value", "confirmed")
+_OUTCOME = ("verdict", "rate_before", "error_rate", "n_rows", "n_errors", "p_value")
 
 
 def pattern_frame(result: Result) -> pd.DataFrame:
@@ -31,3 +34,12 @@ def pattern_frame(result: Result) -> pd.DataFrame:
         for name in _HELD_OUT:
             table[f"held_out_{name}"] = [getattr(each.held_out, name, None) for each in patterns]
     return table
+
+
+def outcome_frame(outcomes: Sequence[Outcome]) -> pd.DataFrame:
+    columns = {
+        "pattern": lambda outcome: str(outcome.pattern),
+        "direction": attrgetter("pattern.direction"),
+        **{name: attrgetter(name) for name in _OUTCOME},
+    }
+    return pd.DataFrame({name: list(map(get, outcomes)) for name, get in columns.items()})

@@ -38,6 +38,8 @@ def _environment() -> Environment:
         bits=wording.bits,
         p_value=wording.p_value,
         counted=wording.count,
+        printable=wording.printable,
+        sentence=lambda text: text[:1].upper() + text[1:],
         thousands="{:,.0f}".format,
     )
     return environment

@@ -47,10 +47,16 @@ def describe_rows(result: Result, n_rows: int, n_errors: int) -> str:
 def describe_flags(result: Result) -> str:
     """Where the flags came from, so that a wrong guess at a column cannot pass unseen."""
     columns = result.columns
-    if not columns or columns.groups:
+    if not columns or columns.groups or not columns.flagging:
         return ""
+    if columns.entities:
+        return (
+            f"A row is an error where the entities in {columns.pred!r} differ from those in "
+            f"{columns.gold!r} (lenient: an I- tag may open one)."
+        )
     if columns.gold:
-        return f"A row is an error where {columns.pred!r} differs from {columns.gold!r}."
+        strictly = " as written (exact)" if columns.exact else ""
+        return f"A row is an error where {columns.pred!r} differs from {columns.gold!r}{strictly}."
     column, value = (columns.error, "true") if columns.error else (columns.correct, "false")
     return f"A row is an error where {column!r} is {value}."
 

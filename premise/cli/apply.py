@@ -1,0 +1,53 @@
+"""See how saved patterns fare on new data or a newer model: fixed, unchanged or worse."""
+
+from argparse import ArgumentParser, Namespace
+
+from premise.applying import apply_patterns
+from premise.cli._input import (
+    add_input_arguments,
+    column_options,
+    file_options,
+    input_files,
+    load_input,
+    reads_authors_format,
+)
+from premise.io import name_columns
+from premise.io.alike import mined_columns
+from premise.io.atomic import check_outputs
+from premise.io.formats import output_format
+from premise.report.terminal import format_outcomes
+from premise.result import Result
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "FILE is read as the mined file was. Name only the columns that differ."
+    parser.add_argument("result", metavar="RESULT", help="from `premise mine -o`")
+    add_input_arguments(parser, lowercase=False)
+    parser.add_argument(
+        "-o", "--output", metavar="TABLE", help="write the verdicts: .csv, .tsv, .jsonl or .parquet"
+    )
+
+
+def run(arguments: Namespace) -> None:
+    from premise.io.reading import read_dataset
+    from premise.io.tables import write_table
+    from premise.report.frame import outcome_frame
+
+    check_outputs([arguments.output], [arguments.result, *input_files(arguments)])
+    if arguments.output:
+        output_format(arguments.output)
+    result = Result.load(arguments.result)
+    if reads_authors_format(arguments):
+        dataset = load_input(arguments)
+    else:
+        dataset = read_dataset(
+            arguments.file,
+            name_columns(**column_options(arguments)),
+            result.tokenizer,
+            mined=mined_columns(result),
+            **file_options(arguments),
+        )
+    outcomes = apply_patterns(result, dataset)
+    if arguments.output:
+        write_table(outcome_frame(outcomes), arguments.output)
+    print(format_outcomes(result, dataset, outcomes))

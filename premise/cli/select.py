@@ -1,0 +1,53 @@
+"""Pick rows that match the error patterns from a pool, to label or to train on."""
+
+from argparse import ArgumentParser, Namespace
+
+from premise.cli._input import (
+    add_input_arguments,
+    column_options,
+    file_options,
+    input_files,
+    load_input,
+    reads_authors_format,
+)
+from premise.io import name_columns
+from premise.io.alike import mined_columns
+from premise.io.atomic import check_outputs
+from premise.io.formats import output_format
+from premise.report.terminal import format_picks
+from premise.result import Result
+from premise.selecting import select_rows
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "FILE is read as the mined file was, and needs no flags."
+    parser.add_argument("result", metavar="RESULT", help="from `premise mine -o`")
+    add_input_arguments(parser, flags=False, lowercase=False)
+    parser.add_argument("--budget", metavar="N", type=int, required=True, help="rows to pick")
+    parser.add_argument("--seed", metavar="N", type=int, default=0, help="for the draws (0)")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="TABLE",
+        required=True,
+        help="the picked rows, with all their columns: .jsonl, .parquet, .csv or .tsv",
+    )
+
+
+def run(arguments: Namespace) -> None:
+    from premise.io.reading import open_table, read_unflagged
+    from premise.io.tables import read_table, write_table
+
+    check_outputs([arguments.output], [arguments.result, *input_files(arguments)])
+    output_format(arguments.output)
+    result = Result.load(arguments.result)
+    if reads_authors_format(arguments):
+        pool = load_input(arguments)
+        table = read_table({"row": range(len(pool)), "tokens": pool.texts, "error": pool.errors})
+    else:
+        columns, mined = name_columns(**column_options(arguments)), mined_columns(result)
+        table = open_table(arguments.file, columns, mined, **file_options(arguments))
+        pool = read_unflagged(table, columns, result.tokenizer, mined)
+    picks = select_rows(result.patterns, pool, arguments.budget, arguments.seed)
+    write_table(table.iloc[list(picks)], arguments.output)
+    print(format_picks(result, pool, picks))

@@ -1,0 +1,96 @@
+"""New rows, read as a result's own rows were."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from premise.columns import Columns
+from premise.dataset import Dataset, as_rows
+from premise.errors import InputError
+from premise.io import load
+from premise.io.formats import is_authors_format
+from premise.result import Result
+
+
+def rows_like(result: Result, source: Any) -> Dataset:
+    """Texts, a table or a Dataset, with the tokens that `result` expects. Flags are not read."""
+    if is_authors_format(source):
+        return load(source)
+    if isinstance(source, Dataset):
+        return _retokenized(result, source)
+    if isinstance(source, Iterable) and not _is_table(source) and not isinstance(source, str):
+        source = list(source)
+    if _is_table(source):
+        from premise.io.reading import open_table, read_unflagged
+
+        mined = mined_columns(result)
+        return read_unflagged(
+            open_table(source, Columns(), mined), Columns(), result.tokenizer, mined
+        )
+    texts = as_rows(source)
+    if mined_columns(result).marks and any(isinstance(text, str) for text in texts):
+        raise _needs_columns(result)
+    no_errors = np.zeros(len(texts), bool)
+    return Dataset.from_texts(texts, no_errors, lowercase=result.tokenizer.lowercase)
+
+
+def dataset_like(result: Result, source: Any, errors: Iterable[Any] | None = None) -> Dataset:
+    """As `rows_like`, with flags: `errors`, or else the source's own."""
+    if errors is not None:
+        texts = rows_like(result, source).texts
+        return Dataset.from_texts(texts, errors, lowercase=result.tokenizer.lowercase)
+    if isinstance(source, Dataset) or is_authors_format(source):
+        return _in_group_order(result, rows_like(result, source))
+    if not _is_table(source):
+        raise InputError("these texts have no flags; give errors as well, one flag a text")
+    from premise.io.reading import read_dataset
+
+    return read_dataset(source, Columns(), result.tokenizer, mined=mined_columns(result))
+
+
+def mined_columns(result: Result) -> Columns:
+    return result.columns or Columns()
+
+
+def _is_table(source: Any) -> bool:
+    if isinstance(source, str):  # a lone text must not be taken for a file's name
+        return bool(Path(source).suffix[1:].isalnum()) and "\n" not in source
+    if isinstance(source, list | tuple):
+        return bool(source) and isinstance(source[0], Mapping)
+    is_frame = hasattr(source, "columns") or hasattr(source, "features")
+    return is_frame or isinstance(source, PathLike | Mapping)
+
+
+def _retokenized(result: Result, dataset: Dataset) -> Dataset:
+    marks, own_marks = (
+        set(columns.marks.values()) if columns else set()
+        for columns in (result.columns, dataset.columns)
+    )
+    has_strings = any(isinstance(text, str) for text in dataset.texts)
+    if marks != own_marks and (dataset.columns or has_strings):
+        raise _needs_columns(result)
+    if dataset.tokenizer == result.tokenizer or not (has_strings or own_marks):
+        return dataset
+    if own_marks:
+        raise InputError(
+            f"load these rows as the mined ones, with lowercase={result.tokenizer.lowercase}"
+        )
+    again = Dataset.from_texts(dataset.texts, dataset.errors, lowercase=result.tokenizer.lowercase)
+    return replace(again, columns=dataset.columns)
+
+
+def _in_group_order(result: Result, dataset: Dataset) -> Dataset:
+    """The same two groups, named the other way round, would turn every verdict."""
+    groups = dataset.columns and dataset.columns.groups
+    if groups and result.groups == groups[::-1]:
+        return replace(dataset, errors=~dataset.errors)
+    return dataset
+
+
+def _needs_columns(result: Result) -> InputError:
+    names = ", ".join(map(repr, mined_columns(result).mined)) or "one column of texts"
+    return InputError(f"the patterns were mined on {names}; give a table with just such columns")

@@ -1,0 +1,56 @@
+"""What a single cell means: a label, a number, a list."""
+
+import ast
+import json
+import re
+import unicodedata
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE | re.ASCII)
+_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_LIST = re.compile(r"""\[\s*(["'].*["']\s*)?\]|\[-?\d+(,\s*-?\d+)*\]""", re.DOTALL)
+
+
+def tidy(cell: Any) -> str:
+    """The cell without stray spaces; empty if it is missing."""
+    return "" if cell is None else " ".join(unicodedata.normalize("NFC", str(cell)).split())
+
+
+def parse_number(text: str) -> Decimal | None:
+    """The number spelt with a decimal point or comma. None for `1,234`, which could be two."""
+    if _NUMBER.fullmatch(text) and not _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        return Decimal(text.replace(",", "."))
+    return None
+
+
+def drop_zero_decimals(text: str) -> str:
+    """A missing value turns a column's 1 into 1.0 in pandas."""
+    return re.sub(r"^(-?\d+)\.0$", r"\1", text)
+
+
+def fold_label(cell: Any) -> str:
+    """The same for labels that differ only in case, stray spaces or the spelling of a number."""
+    text = tidy(cell).casefold()
+    number = parse_number(text)
+    if number is None:
+        return text
+    digits = f"{number:f}" if number else "0"
+    return digits.rstrip("0").removesuffix(".") if "." in digits else digits
+
+
+def looks_like_list(cell: Any) -> bool:
+    return isinstance(cell, str) and bool(_LIST.fullmatch(cell.strip()))
+
+
+def unpack_list(cell: Any) -> Any:
+    """The list that a CSV cell spells, as JSON or as pandas writes it; any other cell as it is."""
+    if looks_like_list(cell):
+        with suppress(ValueError):
+            return json.loads(cell)
+        with suppress(ValueError, SyntaxError, TypeError):
+            parsed = ast.literal_eval(cell.strip())
+            if repr(parsed) == cell.strip():  # numpy prints ['a' 'b'], which would parse as ['ab']
+                return parsed
+    return cell

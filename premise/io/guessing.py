@@ -1,0 +1,86 @@
+"""The columns that a user left unnamed, where their headers leave no doubt."""
+
+from dataclasses import replace
+from itertools import permutations
+
+import pandas as pd
+
+from premise.columns import Columns, fold_name
+from premise.errors import InputError
+from premise.io.tables import has_column, list_columns, source_name
+
+_TEXT = ("text", "sentence", "question", "tweet", "review", "claim", "utterance")
+_TOKENS = ("tokens", "words")
+_ERROR = ("error", "is_error", "wrong", "misclassified")
+_CORRECT = ("correct", "is_correct")
+_GOLD = ("gold", "label", "gold_label", "true_label", "y_true", "target")
+_PRED = ("pred", "prediction", "predicted", "predicted_label", "pred_label", "y_pred")
+
+USUAL_NAMES = _TEXT + _TOKENS + _ERROR + _CORRECT + _GOLD + _PRED
+
+_FLAG_OPTIONS = "--error COL, --correct COL, --gold COL with --pred COL, or --group COL"
+
+
+def with_text(table: pd.DataFrame, columns: Columns) -> Columns:
+    """Find the text, unless it is named. Categories alone will do where there is none."""
+    if not columns.worded:
+        others = set(map(fold_name, columns.category + columns.flagging))
+        text, tokens = (
+            [name for name in _present(table, usual) if name not in others]
+            for usual in (_TEXT, _TOKENS)
+        )
+        if len(text + tokens) > 1 or not (text or tokens or columns.category):
+            raise InputError(
+                f"say which column of {source_name(table)} holds the text, with --text COL "
+                f"or --tokens COL (in Python, text= or tokens=); {list_columns(table)}"
+            )
+        columns = replace(columns, text=tuple(text), tokens=tuple(tokens))
+    marks = [columns.marks[name] for name in columns.mined if columns.marks]
+    for (name, mark), (other, other_mark) in permutations(
+        zip(columns.mined, marks, strict=False), 2
+    ):
+        if other_mark.startswith(mark):
+            raise InputError(
+                f"the tokens of the columns {name!r} and {other!r} could not be told apart; "
+                "name each column once, or rename one"
+            )
+    return columns
+
+
+def with_flags(table: pd.DataFrame, columns: Columns) -> Columns:
+    """Find the flags, unless they are named. There must be exactly one source of them."""
+    error, correct, gold, pred = (
+        _present(table, each) for each in (_ERROR, _CORRECT, _GOLD, _PRED)
+    )
+    if not columns.flagging:
+        found = [replace(columns, error=name) for name in error]
+        found += [replace(columns, correct=name) for name in correct]
+        found += [replace(columns, gold=one, pred=other) for one in gold for other in pred]
+        if len(found) != 1:
+            raise InputError(
+                f"say which rows of {source_name(table)} are errors, with {_FLAG_OPTIONS} "
+                f"(in Python, error= and so on); {list_columns(table)}"
+            )
+        columns = found[0]
+    elif columns.pred is not None and columns.gold is None and len(gold) == 1:
+        columns = replace(columns, gold=gold[0])
+    elif columns.gold is not None and columns.pred is None and len(pred) == 1:
+        columns = replace(columns, pred=pred[0])
+    _check_flags(columns)
+    return columns
+
+
+def _check_flags(columns: Columns) -> None:
+    sources = columns.error, columns.correct, columns.gold, columns.group or columns.groups
+    if (columns.gold is None) != (columns.pred is None):
+        raise InputError("--gold and --pred go together; name both columns")
+    if sum(source is not None for source in sources) > 1:
+        raise InputError(f"the flags have more than one source; give just one of {_FLAG_OPTIONS}")
+    if columns.gold is not None and columns.gold == columns.pred:
+        raise InputError(f"--gold and --pred are both {columns.gold!r}; name two columns")
+    if columns.exact and columns.gold is None:
+        raise InputError("--exact is about comparing --gold with --pred; leave it out here")
+
+
+def _present(table: pd.DataFrame, names: tuple[str, ...]) -> list[str]:
+    return [name for name in names if has_column(table, name)]

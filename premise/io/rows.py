@@ -1,0 +1,102 @@
+"""A table's rows as tokens, and its other columns as covariates."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from premise.columns import Columns, fold_name
+from premise.dataset import Dataset, Text, tokenize
+from premise.errors import InputError
+from premise.io.cells import drop_zero_decimals, looks_like_list, parse_number, tidy, unpack_list
+from premise.io.labels import label_cells
+from premise.io.tables import column_cells, locate, plain_cells
+from premise.tokenizer import Tokenizer
+
+
+def read_rows(
+    table: pd.DataFrame, columns: Columns, tokenizer: Tokenizer, names: Columns
+) -> Dataset:
+    """The mined columns as a Dataset without errors. Each goes by its counterpart in `names`."""
+    cells = [_read_texts(table, name, name in columns.tokens) for name in columns.worded]
+    cells += [_read_categories(table, name, tokenizer) for name in columns.category]
+    texts: Sequence[Text] = cells[0]
+    if names.marks:
+        marked = []
+        for name, column in zip(names.mined, cells, strict=True):
+            mark = cache(partial(names.mark, name))
+            marked.append([list(map(mark, tokens)) for tokens in tokenize(column, tokenizer)])
+        texts = [list(chain(*parts)) for parts in zip(*marked, strict=True)]
+    return replace(
+        Dataset.from_texts(texts, np.zeros(len(table), bool), lowercase=tokenizer.lowercase),
+        columns=names,
+        cells=dict(zip(names.mined, map(as_objects, cells), strict=True)),
+    )
+
+
+def read_metadata(table: pd.DataFrame, skip: Sequence[str]) -> dict[str, NDArray[Any]]:
+    """Every column but those to skip, by its folded name, where that name is not shared."""
+    names = list(map(fold_name, table.columns))
+    usable = {name for name, uses in Counter(names).items() if uses == 1}
+    usable -= set(map(fold_name, skip))
+    classes = table.attrs.get("class_names", {})
+    return {
+        name: _as_covariate(plain_cells(cells), is_class=header in classes)
+        for name, (header, cells) in zip(names, table.items(), strict=True)
+        if name in usable
+    }
+
+
+def as_objects(cells: Sequence[Any]) -> NDArray[np.object_]:
+    """One element a cell, even where the cells are lists of equal length."""
+    return np.fromiter(cells, object, len(cells))
+
+
+def _read_texts(table: pd.DataFrame, column: str, pretokenized: bool) -> list[Text]:
+    cells = column_cells(table, column)
+    for position, cell in enumerate(cells):
+        if pretokenized and isinstance(cell, str):
+            cells[position] = cell = unpack_list(cell) if looks_like_list(cell) else cell.split()
+        elif isinstance(cell, str):
+            continue
+        if not (isinstance(cell, list) and all(isinstance(token, str) for token in cell)):
+            raise InputError(f"{locate(table, position, column)}: {_explain_bad_text(cell)}")
+    return cells
+
+
+def _explain_bad_text(cell: Any) -> str:
+    if cell is None:
+        return (
+            "the text is missing; give '' for an empty text, or delete the row "
+            "(pandas reads texts such as NA and null as missing, unless keep_default_na=False)"
+        )
+    if isinstance(cell, str):
+        return f'cannot read the list {cell:.40}; spell it as JSON, as in ["how", "many"]'
+    return (
+        f"{cell!r:.40} is neither a string nor a list of strings; "
+        "store the column as text, or give it with --category"
+    )
+
+
+def _read_categories(table: pd.DataFrame, column: str, tokenizer: Tokenizer) -> list[Text]:
+    """A row's value, or its list of values. An empty cell gives no token."""
+    token = cache(lambda value: tokenizer.normalise(drop_zero_decimals(tidy(value))))
+    rows = (cell if isinstance(cell, list) else [cell] for cell in label_cells(table, column))
+    return [list(filter(None, (token(str(value or "")) for value in row))) for row in rows]
+
+
+def _as_covariate(cells: list[Any], is_class: bool) -> NDArray[Any]:
+    """Numbers if most cells are, with NaN for the rest, so that a stray `n/a` is not overlooked."""
+    spelt = ["" if cell is None else str(cell).strip() for cell in cells]
+    filled = list(filter(None, spelt[:: max(1, len(spelt) // 1000)]))
+    numeric = sum(parse_number(cell.replace(",", "")) is not None for cell in filled)
+    if is_class or 2 * numeric <= len(filled):
+        return as_objects(spelt)
+    numbers = {cell: parse_number(cell) for cell in set(spelt)}
+    return np.array([np.nan if numbers[cell] is None else numbers[cell] for cell in spelt], float)
