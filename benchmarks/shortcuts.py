@@ -1,0 +1,80 @@
+"""Time shortcut mining beside scikit-learn's CountVectorizer. docs/shortcuts.md has the figures."""
+
+import argparse
+import statistics
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
+
+from premise import shortcuts
+from premise.io.fever import read_claims
+from premise.tokenizer import Tokenizer
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", help="FEVER files, whose claims are made into more")
+    parser.add_argument("--claims", type=int, default=100_000)
+    parser.add_argument("--repeats", type=int, default=5)
+    arguments = parser.parse_args()
+    real = [row for file in arguments.files for row in read_claims(file).itertuples()]
+    print("| claims | what | CPU seconds | time over ours |\n|---|---|---|---|")
+    for splice in True, False:
+        texts, labels = make_claims(real, arguments.claims, splice)
+        check_counts(texts[:5000], labels[:5000])
+        sides = {
+            "premise": partial(shortcuts.mine, texts, labels),
+            "CountVectorizer, same tokens": partial(count_same_ngrams, texts),
+            "CountVectorizer, its own tokens": partial(count_own_ngrams, texts),
+        }
+        rounds = [list(map(cpu_seconds, sides.values())) for _ in range(arguments.repeats)]
+        medians = list(map(statistics.median, zip(*rounds, strict=True)))
+        case = f"{len(texts):,} {'spliced' if splice else 'repeated'}"
+        for name, seconds in zip(sides, medians, strict=True):
+            print(f"| {case} | {name} | {seconds:.2f} | {seconds / medians[0]:.1f} |", flush=True)
+
+
+def make_claims(real: list[Any], size: int, splice: bool) -> tuple[list[str], list[str]]:
+    """Real claims drawn with replacement. Splicing two gives new n-grams, as more claims would."""
+    texts, labels = [], []
+    for first, second in np.random.default_rng(0).integers(len(real), size=(size, 2)):
+        head, tail = real[first].claim.split(), real[second if splice else first].claim.split()
+        texts.append(" ".join(head[: len(head) // 2] + tail[len(tail) // 2 :]))
+        labels.append(real[first].label)
+    return texts, labels
+
+
+def count_same_ngrams(texts: list[str]) -> tuple[CountVectorizer, Any]:
+    vectorizer = CountVectorizer(
+        ngram_range=(1, 4), binary=True, lowercase=False, tokenizer=Tokenizer(), token_pattern=None
+    )
+    return vectorizer, vectorizer.fit_transform(texts)
+
+
+def count_own_ngrams(texts: list[str]) -> None:
+    """Its default pattern is quicker, and drops punctuation and one-letter words."""
+    CountVectorizer(ngram_range=(1, 4), binary=True, lowercase=False).fit_transform(texts)
+
+
+def check_counts(texts: list[str], labels: list[str]) -> None:
+    """Both sides must count the same thing. This also pays for their imports."""
+    vectorizer, matrix = count_same_ngrams(texts)
+    counts = np.asarray(matrix.sum(axis=0)).ravel()
+    found = shortcuts.mine(texts, labels)
+    for rule in found.rules + found.neutral:
+        if rule.count != counts[vectorizer.vocabulary_[str(rule)]]:
+            raise SystemExit(f"the two sides disagree on '{rule}'")
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+if __name__ == "__main__":
+    main()

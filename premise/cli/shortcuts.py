@@ -1,0 +1,196 @@
+"""Find the phrases that give a label away, and test whether a model leans on them."""
+
+import pkgutil
+import sys
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from premise.errors import InputError
+from premise.io.atomic import check_outputs
+from premise.io.formats import output_format
+from premise.models.tagger import DEFAULT_TAGGER
+
+if TYPE_CHECKING:
+    from premise.shortcuts.inputs import Rows
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a table of texts and their labels")
+    add = parser.add_argument_group("input").add_argument
+    add("--text", default="text", metavar="COL", help="the texts (default: text)")
+    add("--label", default="label", metavar="COL", help="their labels (default: label)")
+    add("--drop-label", action="append", default=[], metavar="LABEL", help="leave its rows out")
+    add("--format", help="the format, where the suffix does not say: csv, tsv, jsonl, parquet")
+    add("--encoding", help="the encoding, if not UTF-8")
+
+    mining = parser.add_argument_group("mining")
+    add = mining.add_argument
+    add("--max-length", type=int, default=4, metavar="N", help="tokens a sequence (default: 4)")
+    add(
+        "--min-support",
+        action="append",
+        default=[],
+        metavar="[LABEL=]SHARE",
+        help="the share of a label's rows that must hold a sequence "
+        "(default: 0.001 for the rarest label, up to 0.003 for larger ones)",
+    )
+    add("--lowercase", action="store_true", help="ignore case")
+    add = mining.add_mutually_exclusive_group().add_argument
+    add(
+        "--tagger",
+        nargs="?",
+        const=DEFAULT_TAGGER,
+        metavar="PIPELINE",
+        help=f"generalise over parts of speech, tagged by spaCy (default: {DEFAULT_TAGGER})",
+    )
+    add("--tag-column", metavar="COL", help="generalise over these tags, one a token")
+
+    model = parser.add_argument_group("model")
+    add = model.add_mutually_exclusive_group().add_argument
+    add("--pred", metavar="COL", help="the model's predictions")
+    add("--model", metavar="NAME", help="a Hugging Face classifier's name or folder")
+    add("--callable", metavar="MODULE:NAME", help="a function from a list of texts to labels")
+    add = model.add_argument
+    add("--pair", metavar="COL", help="the model's second text, such as a claim's evidence")
+    add(
+        "--model-label",
+        action="append",
+        default=[],
+        metavar="THEIRS=OURS",
+        help="rename a predicted label, as in LABEL_0=REFUTES",
+    )
+    add("--test", metavar="FILE", help="measure and rewrite on this table, not the mined one")
+
+    add = parser.add_argument_group("rewrites, which need --model or --callable").add_argument
+    add("--replace", metavar="FILE", help="a table of old, new and expect; or the word 'thesis'")
+    add("--auto-rewrites", action="store_true", help="unverified synonyms and antonyms of rules")
+    add("--wordnet", metavar="FOLDER", help="WordNet's database, if not in its usual place")
+
+    add = parser.add_argument_group("output").add_argument
+    add("-o", "--output", metavar="FILE", help="every rule and neutral sequence, as JSON")
+    add("--html", metavar="FILE", help="a report with examples")
+    add("--rewritten", metavar="FILE", help="every rewritten text, as a table")
+    add("--top", type=int, default=15, metavar="N", help="rows a printed table (default: 15)")
+
+
+def run(arguments: Namespace) -> None:
+    from premise import shortcuts
+    from premise.io.tables import write_table
+    from premise.shortcuts.display import format_rules
+    from premise.shortcuts.inputs import read_replacements
+
+    _check(arguments)
+    progress = sys.stderr.isatty()
+    supports = _assignments(arguments.min_support, "--min-support", "REFUTES=0.001", bare=True)
+    renamed = _assignments(arguments.model_label, "--model-label", "LABEL_0=REFUTES")
+    replacements = read_replacements(arguments.replace) if arguments.replace else []
+    mined = _read(arguments.file, arguments, mined=True)
+    tested = _read(arguments.test, arguments, mined=False) if arguments.test else mined
+    model = _load_model(arguments, progress)
+
+    tagger = arguments.tagger
+    if arguments.auto_rewrites and not arguments.tag_column:
+        tagger = tagger or DEFAULT_TAGGER
+    tags = mined.tagged(tagger, progress) if tagger else mined.tags
+    rules = shortcuts.mine(
+        mined.texts,
+        mined.labels,
+        max_length=arguments.max_length,
+        min_support=_supports(supports, mined.labels),
+        tags=tags,
+        lowercase=arguments.lowercase,
+        progress=progress,
+    )
+    rules = replace(rules, tagger=tagger)
+    if arguments.auto_rewrites:
+        replacements += shortcuts.suggest_replacements(rules, wordnet=arguments.wordnet)
+    asking = {"pairs": tested.pairs, "model_labels": renamed, "progress": progress}
+    if model or arguments.pred:
+        tags = tags if tested is mined else tested.tags
+        rules = shortcuts.measure(
+            rules, tested.texts, predictions=tested.predictions, model=model, tags=tags, **asking
+        )
+    if arguments.output:
+        rules.save(arguments.output)
+    reliance = None
+    if arguments.replace or arguments.auto_rewrites:
+        reliance = shortcuts.rewrite(
+            tested.texts, replacements, model, lowercase=arguments.lowercase, **asking
+        )
+        if arguments.rewritten:
+            write_table(reliance.rewritten(), arguments.rewritten)
+    if arguments.html:
+        rules.to_html(arguments.html, texts=mined.texts, reliance=reliance)
+    print(format_rules(rules, arguments.top) + (f"\n\n{reliance}" if reliance else ""))
+
+
+def _check(arguments: Namespace) -> None:
+    """Refuse, before the long work, an option that would have no effect."""
+    can_ask = arguments.model or arguments.callable
+    rewrites = arguments.replace or arguments.auto_rewrites
+    for given, has_need, message in (
+        (rewrites, can_ask, "rewritten texts need new predictions: give --model or --callable"),
+        (arguments.pair, can_ask, "--pair needs --model or --callable"),
+        (arguments.test, can_ask or arguments.pred, "--test needs --pred, --model or --callable"),
+        (arguments.model_label, can_ask or arguments.pred, "--model-label needs a model or --pred"),
+        (arguments.rewritten, rewrites, "--rewritten needs --replace or --auto-rewrites"),
+        (arguments.wordnet, arguments.auto_rewrites, "--wordnet needs --auto-rewrites"),
+        (True, arguments.top > 0, "--top must be 1 or more"),
+    ):
+        if given and not has_need:
+            raise InputError(message)
+    if arguments.rewritten:
+        output_format(arguments.rewritten)
+    inputs = filter(None, [arguments.file, arguments.test, arguments.replace])
+    check_outputs([arguments.output, arguments.html, arguments.rewritten], inputs)
+
+
+def _read(path: str, arguments: Namespace, *, mined: bool) -> "Rows":
+    from premise.shortcuts.inputs import read_rows
+
+    tested = not (mined and arguments.test)
+    return read_rows(
+        path,
+        text=arguments.text,
+        label=arguments.label if mined else None,
+        drop_labels=arguments.drop_label if mined else [],
+        tags=arguments.tag_column,
+        pair=arguments.pair if tested else None,
+        pred=arguments.pred if tested else None,
+        format=arguments.format,
+        encoding=arguments.encoding,
+    )
+
+
+def _assignments(given: list[str], flag: str, example: str, bare: bool = False) -> dict[str, str]:
+    """With `bare`, a value alone has the empty name."""
+    split = [each.rpartition("=") for each in given]
+    for name, _, value in split:
+        if not value or not (name or bare):
+            raise InputError(f"{flag} takes a name and a value, as in {example}")
+    return {name: value for name, _, value in split}
+
+
+def _supports(given: dict[str, str], labels: list[str]) -> dict[str, float]:
+    try:
+        shares = {label: float(share) for label, share in given.items()}
+    except ValueError as error:
+        raise InputError(f"--min-support takes a share such as 0.001: {error}") from error
+    return (dict.fromkeys(labels, shares.pop("")) if "" in shares else {}) | shares
+
+
+def _load_model(arguments: Namespace, progress: bool) -> Any:
+    from premise.shortcuts.prediction import as_function
+
+    if not arguments.callable:
+        return as_function(arguments.model, progress) if arguments.model else None
+    sys.path.append(str(Path.cwd()))
+    try:
+        return as_function(pkgutil.resolve_name(arguments.callable), progress)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(
+            f"cannot use --callable {arguments.callable}: {error}; "
+            "for the function predict in ./my_model.py, give my_model:predict"
+        ) from error

@@ -1,0 +1,156 @@
+"""From labelled texts to rules (Smit 2023, section 4.1)."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from premise.dataset import Text, as_rows
+from premise.errors import InputError
+from premise.shortcuts.corpus import Corpus, Tags, tagger_of
+from premise.shortcuts.labels import as_labels, check_distinct, name_of
+from premise.shortcuts.rules import Rule, RuleSet
+from premise.shortcuts.sequences import count_sequences
+from premise.shortcuts.significance import correct, fisher_p
+
+# The thesis's thresholds, for its rarer and its commoner label.
+LEAST_SUPPORT, MOST_SUPPORT = 0.001, 0.003
+
+
+def mine(
+    texts: Iterable[Text],
+    labels: Iterable[Any],
+    *,
+    max_length: int = 4,
+    min_support: float | Mapping[Any, float] | None = None,
+    tags: Tags = None,
+    lowercase: bool = False,
+    progress: bool = False,
+) -> RuleSet:
+    """Find the contiguous sequences that are frequent under one label only.
+
+    `texts` are strings or lists of tokens. `min_support` is the share of a label's rows that must
+    hold a sequence: one number, or a mapping from labels. By default it is 0.001 for the rarest
+    label and grows with a label's size, up to 0.003. With `tags` (True for the default tagger, a
+    spaCy pipeline's name or folder, or each row's tags), a position may also be a word's tag.
+
+    Next, see `RuleSet.shown`, `measure` and `rewrite`.
+    """
+    if not isinstance(max_length, Integral) or max_length < 1:
+        raise InputError(f"the maximum length is {max_length!r}; give a whole number, 1 or more")
+    rows = as_rows(texts)
+    names, label_ids = _number_labels(as_labels(labels, len(rows)))
+    sizes = np.bincount(label_ids)
+    supports = _min_supports(min_support, dict(zip(names, sizes.tolist(), strict=True)))
+    # Rounded first, since 0.07 x 100 is a little over 7 in floating point.
+    min_counts = np.ceil(np.round(np.array(list(supports.values())) * sizes, 9)).clip(min=1)
+    corpus = Corpus.of(rows, tags=tags, lowercase=lowercase, progress=progress)
+    found = _find(corpus, names, label_ids, max_length, min_counts, progress)
+    return RuleSet(
+        rules=tuple(rule for rule in found if not rule.neutral),
+        neutral=tuple(rule for rule in found if rule.neutral),
+        label_counts=dict(zip(names, sizes.tolist(), strict=True)),
+        min_support=supports,
+        max_length=int(max_length),
+        lowercase=lowercase,
+        tagger=tagger_of(tags),
+    )
+
+
+def _number_labels(labels: list[str]) -> tuple[list[str], NDArray[np.int64]]:
+    names = sorted(set(labels))
+    check_distinct(names)
+    if len(names) < 2:
+        raise InputError(f"rules need rows of at least two labels, but the labels are {names}")
+    if len(names) > max(20, len(labels) // 2):
+        raise InputError(
+            f"the {len(labels)} rows have {len(names)} different labels, such as {names[0]!r:.60}; "
+            "give each row's class"
+        )
+    ids = {name: index for index, name in enumerate(names)}
+    return names, np.array([ids[label] for label in labels])
+
+
+def _min_supports(
+    given: float | Mapping[Any, float] | None, sizes: Mapping[str, int]
+) -> dict[str, float]:
+    rarest = min(sizes.values())
+    supports = {name: min(LEAST_SUPPORT * n / rarest, MOST_SUPPORT) for name, n in sizes.items()}
+    if not isinstance(given, Mapping):
+        given = {} if given is None else dict.fromkeys(sizes, given)
+    for label, support in given.items():
+        if name_of(label) not in sizes:
+            raise InputError(
+                f"there is a minimum support for '{label}', but the labels are {', '.join(sizes)}"
+            )
+        if not isinstance(support, Real) or not 0 < float(support) <= 1:
+            raise InputError(
+                f"the minimum support is {support!r}; give a share of the label's rows, "
+                "above 0 and at most 1"
+            )
+        supports[name_of(label)] = float(support)
+    return supports
+
+
+def _find(
+    corpus: Corpus,
+    names: list[str],
+    label_ids: NDArray[np.int64],
+    max_length: int,
+    min_counts: NDArray[np.float64],
+    progress: bool,
+) -> list[Rule]:
+    """The sequences that are frequent under any label, most significant first."""
+    sizes = np.bincount(label_ids)
+    has_label = np.eye(len(names), dtype=np.int64)[label_ids]
+    # Sequences with the same sum of random row weights cover the same rows, bar a 2^-64 chance.
+    weights = np.random.default_rng(0).integers(2**64, size=corpus.n_rows, dtype=np.uint64)
+    sequences: list[list[int]] = []
+    columns = []
+    levels = count_sequences(corpus, max_length, int(min_counts.min()))
+    for items, cover in tqdm(levels, "counting", max_length, unit="length", disable=not progress):
+        counts = cover @ has_label
+        frequent = (counts >= min_counts).any(axis=1)
+        sequences += items[frequent].tolist()
+        columns.append((counts, frequent, (items >= corpus.n_words).any(axis=1), cover @ weights))
+    if not sequences:
+        return []
+    counts, frequent, has_tag, digests = map(np.concatenate, zip(*columns, strict=True))
+    all_totals = counts.sum(axis=1)
+    counts, totals, digests = counts[frequent], all_totals[frequent], digests[frequent].tolist()
+
+    reaches = counts >= min_counts
+    neutral = reaches.sum(axis=1) > 1
+    label = np.where(neutral, (counts / sizes).argmax(axis=1), reaches.argmax(axis=1))
+    hits = counts[np.arange(len(label)), label]
+    p_values = fisher_p(hits, totals, sizes[label], corpus.n_rows)
+    corrected = np.ones(len(p_values))
+    for family in np.unique(has_tag):  # apart, so that tags change nothing about the word rules
+        members = has_tag[frequent] == family
+        corrected[members] = correct(p_values[members], all_totals[has_tag == family], sizes)
+
+    cover_ids: dict[int, int] = {}
+    rules = []
+    for index in np.lexsort((-totals, p_values)).tolist():
+        sequence = tuple(corpus.items[item] for item in sequences[index])
+        tagged = tuple(at for at, item in enumerate(sequences[index]) if item >= corpus.n_words)
+        rules.append(
+            Rule(
+                sequence=sequence,
+                label=names[label[index]],
+                count=int(totals[index]),
+                support=float(hits[index] / sizes[label[index]]),
+                confidence=float(hits[index] / totals[index]),
+                p_value=float(p_values[index]),
+                p_corrected=float(corrected[index]),
+                counts=dict(zip(names, counts[index].tolist(), strict=True)),
+                neutral=bool(neutral[index]),
+                cover_id=cover_ids.setdefault(digests[index], len(cover_ids)),
+                tag_positions=tagged,
+                tags=corpus.usual_tags(sequence) if corpus.tagged and not tagged else (),
+            )
+        )
+    return rules

@@ -1,0 +1,62 @@
+"""The HTML report of a rule set."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from premise.dataset import Text, as_rows
+from premise.report.page import render_page
+from premise.shortcuts.corpus import Corpus, as_string
+from premise.shortcuts.display import UNVERIFIED, describe_rules
+from premise.shortcuts.replacements import split_at
+from premise.shortcuts.rewrites import Reliance
+from premise.shortcuts.rules import Rule, RuleSet
+from premise.tokenizer import Tokenizer
+
+_LISTED_PER_LABEL = 100
+_EXAMPLES = 3
+
+
+def render_report(
+    rules: RuleSet,
+    texts: Iterable[Text],
+    reliance: Reliance | None,
+    template: str = "shortcuts.html",
+    **more: Any,
+) -> str:
+    strings = list(map(as_string, as_rows(texts)))
+    corpus = Corpus.of(strings, tags=None, lowercase=rules.lowercase)
+    tokenizer = Tokenizer(rules.lowercase)
+
+    def examples(rule: Rule) -> list[tuple[str, str, str]]:
+        words = [] if rule.tag_positions else tokenizer(str(rule))
+        rows = corpus.rows_holding(words)[:_EXAMPLES] if words else []
+        return [parts for row in rows if (parts := split_at(strings[row], words, tokenizer))]
+
+    def listed(found: list[Rule], neutral: bool) -> list[Rule]:
+        seen: Counter[str] = Counter()
+        kept = []
+        for rule in found:
+            if rule.neutral == neutral and seen[rule.label] < _LISTED_PER_LABEL:
+                seen[rule.label] += 1
+                kept.append(rule)
+        return kept
+
+    shown = rules.shown()
+    breakdown = {label: tags for label, tags in rules.tag_breakdown().items() if tags}
+    return render_page(
+        template,
+        rules=rules,
+        summary=describe_rules(rules),
+        labels=list(rules.label_counts),
+        words=listed(shown, neutral=False),
+        neutral=listed(shown, neutral=True),
+        generalised=listed(rules.shown(generalised=True), neutral=False),
+        per_label=_LISTED_PER_LABEL,
+        examples=examples,
+        breakdown=breakdown,
+        tags=[tag for tag, _ in sum(breakdown.values(), Counter[str]()).most_common()],
+        outcomes=[each for each in reliance.outcomes if each.rewrites] if reliance else [],
+        unverified=UNVERIFIED,
+        **more,
+    )

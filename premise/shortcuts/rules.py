@@ -1,0 +1,138 @@
+"""What shortcut mining found."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from premise._version import __version__
+from premise.dataset import Text
+from premise.io.atomic import write_text
+from premise.io.stored import read_stored, validate, write_stored
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from premise.shortcuts.rewrites import Reliance
+
+ALPHA = 0.05
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """A frequent sequence. A neutral one has the label under which its support is highest."""
+
+    sequence: tuple[str, ...]
+    label: str
+    count: int
+    """The rows of any label that hold the sequence."""
+    support: float
+    """The share of the label's rows that hold the sequence."""
+    confidence: float
+    """The share of the rows holding the sequence that have the label."""
+    p_value: float
+    p_corrected: float
+    counts: Mapping[str, int] = field(hash=False)
+    """`count`, by label."""
+    neutral: bool
+    cover_id: int
+    """Equal for sequences that the same rows hold."""
+    tag_positions: tuple[int, ...] = ()
+    """Where `sequence` holds a tag in place of a word."""
+    tags: tuple[str, ...] = ()
+    """Each word's commonest tag, for a sequence of words alone in tagged rows."""
+    model_count: int | None = None
+    """The rows that hold the sequence, among those that the model was measured on."""
+    model_confidence: float | None = None
+    """The share of those for which the model predicts the label."""
+
+    def __str__(self) -> str:
+        return " ".join(self.sequence)
+
+    @property
+    def significant(self) -> bool:
+        return self.p_corrected <= ALPHA
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class RuleSet:
+    """Rules and neutral sequences, most significant first."""
+
+    version: str = __version__
+    label_counts: Mapping[str, int]
+    min_support: Mapping[str, float]
+    max_length: int
+    lowercase: bool
+    tagger: str | None = None
+    """The spaCy pipeline that gave the tags, if one did."""
+    model_counts: Mapping[str, int] | None = None
+    """How often the measured model predicted each label."""
+    rules: tuple[Rule, ...]
+    """Frequent under one label."""
+    neutral: tuple[Rule, ...]
+    """Frequent under two or more."""
+
+    def shown(self, *, generalised: bool = False) -> list[Rule]:
+        """The sequences of words alone, or those with tags, for display: rules, then neutral ones.
+
+        Of those that cover the same rows, only the ones with the most words stay, and of these
+        the longest.
+        """
+        every = self.rules + self.neutral
+        rivals = [rule for rule in every if generalised or not rule.tag_positions]
+        fullest: dict[int, tuple[int, int]] = {}
+        for rule in rivals:
+            fullest[rule.cover_id] = max(_fullness(rule), fullest.get(rule.cover_id, (0, 0)))
+        return [
+            rule
+            for rule in rivals
+            if _fullness(rule) == fullest[rule.cover_id] and bool(rule.tag_positions) == generalised
+        ]
+
+    def tag_breakdown(self) -> dict[str | None, Counter[str]]:
+        """The tags of the words in each label's rules, and under None in the neutral sequences."""
+        breakdown: dict[str | None, Counter[str]] = {
+            name: Counter() for name in (*self.label_counts, None)
+        }
+        for rule in self.rules + self.neutral:
+            breakdown[None if rule.neutral else rule.label].update(rule.tags)
+        return breakdown
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a sequence, none folded."""
+        from premise.shortcuts.display import rule_frame
+
+        return rule_frame(self.rules + self.neutral)
+
+    def to_html(
+        self,
+        path: str | PathLike[str],
+        *,
+        texts: Iterable[Text] = (),
+        reliance: "Reliance | None" = None,
+    ) -> None:
+        """Write a report, with examples out of `texts` and the outcome of `rewrite`, if given."""
+        from premise.shortcuts.page import render_report
+
+        write_text(path, render_report(self, texts, reliance))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write JSON that holds every sequence and the settings, but none of the rows."""
+        write_stored(path, vars(self), "rules")
+
+    @staticmethod
+    def load(path: str | PathLike[str]) -> "RuleSet":
+        return validate(RuleSet, read_stored(path, "rules"), str(path))
+
+    def __repr__(self) -> str:
+        return f"RuleSet({len(self.rules)} rules, {len(self.neutral)} neutral sequences)"
+
+    def __str__(self) -> str:
+        from premise.shortcuts.display import format_rules
+
+        return format_rules(self)
+
+
+def _fullness(rule: Rule) -> tuple[int, int]:
+    return len(rule.sequence) - len(rule.tag_positions), len(rule.sequence)

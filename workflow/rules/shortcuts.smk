@@ -1,0 +1,150 @@
+include: "shortcuts_common.smk"
+
+
+rule split_claims:
+    input:
+        train=TRAINING_CLAIMS,
+        others=[file for files in UNSEEN.values() for file in files],
+    output:
+        **CLAIMS,
+    log:
+        SHORTCUT_LOGS / "split.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        others=UNSEEN,
+        options={key: STUDY[key] for key in ("wiki_pages", "held_out_share", "seed")},
+        digest=code_digest("premise.io.fever", "premise.shortcuts.study.claims"),
+    script:
+        "../scripts/split_claims.py"
+
+
+rule mine_shortcuts:
+    input:
+        claims=CLAIMS["train"],
+    output:
+        rules=SHORTCUT_WORK / "mined.json",
+    log:
+        SHORTCUT_LOGS / "mine.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=8000,
+        runtime=60,
+    params:
+        options={key: STUDY[key] for key in ("max_length", "min_support")}
+        | {"tags": STUDY["tagger"]},
+        digest=code_digest("premise.shortcuts"),
+    script:
+        "../scripts/mine_shortcuts.py"
+
+
+rule train_black_box:
+    input:
+        claims=CLAIMS["train"],
+    output:
+        model=directory(SHORTCUT_WORK / "model"),
+    log:
+        SHORTCUT_LOGS / "train.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=720,  # all of FEVER on one core
+    params:
+        settings=STUDY["black_box"],
+        seed=STUDY["seed"],
+    script:
+        "../scripts/train_black_box.py"
+
+
+rule probe_black_box:
+    input:
+        model=rules.train_black_box.output.model,
+        rules=rules.mine_shortcuts.output.rules,
+        claims=[CLAIMS[name] for name in UNSEEN],
+    output:
+        rules=SHORTCUTS / "rules.json",
+        predictions=SHORTCUT_WORK / "predictions.jsonl",
+        outcomes=SHORTCUT_WORK / "outcomes.jsonl",
+        rewritten=SHORTCUT_WORK / "rewritten.jsonl",
+    log:
+        SHORTCUT_LOGS / "probe.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=4000,
+        runtime=120,
+    params:
+        names=list(UNSEEN),
+        replacements=STUDY["replacements"],
+        suggestions={"per_label": STUDY["rewritten_rules"], "wordnet": STUDY["wordnet"]},
+    script:
+        "../scripts/probe_black_box.py"
+
+
+rule plant_shortcut:
+    input:
+        claims=CLAIMS["train"],
+        unseen=CLAIMS["held_out"],
+    output:
+        outcomes=SHORTCUT_WORK / "planted" / "{phrase}" / "outcomes.jsonl",
+        rewritten=SHORTCUT_WORK / "planted" / "{phrase}" / "rewritten.jsonl",
+    log:
+        SHORTCUT_LOGS / "planted" / "{phrase}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=8000,
+        runtime=120,
+    params:
+        options={key: STUDY[key] for key in ("tagger", "wordnet", "seed")}
+        | {"share": STUDY["planted_share"], "settings": STUDY["planted_model"]},
+        digest=code_digest("premise.shortcuts.study.planted"),
+    script:
+        "../scripts/plant_shortcut.py"
+
+
+rule report_shortcuts:
+    input:
+        **dict(rules.probe_black_box.output.items()),
+        train=CLAIMS["train"],
+        planted=expand(
+            rules.plant_shortcut.output.outcomes,
+            phrase=[phrase.replace(" ", "-") for phrase in STUDY["planted_phrases"]],
+        ),
+    output:
+        [SHORTCUTS / f"{name}.csv" for name in SHORTCUT_TABLES],
+        [shortcut_figure(f"figure{number}") for number in (7, 8, 9)],
+        summary=SHORTCUTS / "README.md",
+        page=report(
+            SHORTCUTS / "report.html",
+            caption="../report/shortcuts.rst",
+            category="Shortcuts",
+        ),
+    log:
+        SHORTCUT_LOGS / "report.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=4000,
+        runtime=20,
+    params:
+        names={
+            "corpus": Path(STUDY["train"]).name
+            or "a subset of FEVER's training claims",
+            "black_box": STUDY["black_box"]["model"],
+            "planted_model": STUDY["planted_model"]["model"],
+        },
+        digest=code_digest("premise.shortcuts"),
+    script:
+        "../scripts/report_shortcuts.py"
+
+
+rule shortcuts:
+    input:
+        rules.report_shortcuts.output,

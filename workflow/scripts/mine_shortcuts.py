@@ -1,0 +1,8 @@
+from premise.bench.logs import logging_to
+from premise.io.tables import read_table
+from premise.shortcuts import mine
+
+with logging_to(snakemake.log[0]):
+    claims = read_table(snakemake.input.claims)
+    rules = mine(claims["claim"], claims["label"], progress=True, **snakemake.params.options)
+    rules.save(snakemake.output.rules)

@@ -1,0 +1,13 @@
+from premise.bench.logs import logging_to
+from premise.io.tables import read_table, write_table
+from premise.shortcuts.study.planted import compare_planted
+
+with logging_to(snakemake.log[0]):
+    outcomes, rewritten = compare_planted(
+        read_table(snakemake.input.claims),
+        read_table(snakemake.input.unseen),
+        snakemake.wildcards.phrase.replace("-", " "),
+        **snakemake.params.options,
+    )
+    write_table(outcomes, snakemake.output.outcomes)
+    write_table(rewritten, snakemake.output.rewritten)

@@ -1,0 +1,18 @@
+from premise.bench.logs import logging_to
+from premise.io.tables import read_table, write_table
+from premise.models.encoder import Encoder
+from premise.shortcuts import Replacement, RuleSet, measure, suggest_replacements
+from premise.shortcuts.study.probing import probe
+
+given, made, params = snakemake.input, snakemake.output, snakemake.params
+with logging_to(snakemake.log[0]):
+    rules = RuleSet.load(given.rules)
+    replacements = [Replacement(**row) for row in params.replacements]
+    replacements += suggest_replacements(rules, **params.suggestions)
+    sets = dict(zip(params.names, map(read_table, given.claims), strict=True))
+    predictions, outcomes, rewritten = probe(Encoder.load(given.model), sets, replacements)
+    write_table(predictions, made.predictions)
+    write_table(outcomes, made.outcomes)
+    write_table(rewritten, made.rewritten)
+    held_out = predictions[predictions["claims"] == "held_out"]
+    measure(rules, held_out["claim"], predictions=held_out["prediction"]).save(made.rules)

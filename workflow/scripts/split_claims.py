@@ -1,0 +1,8 @@
+from premise.bench.logs import logging_to
+from premise.io.tables import write_table
+from premise.shortcuts.study.claims import split_claims
+
+with logging_to(snakemake.log[0]):
+    sets = split_claims(snakemake.input.train, snakemake.params.others, **snakemake.params.options)
+    for name, claims in sets.items():
+        write_table(claims, snakemake.output[name])
