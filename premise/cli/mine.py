@@ -36,7 +36,8 @@ _SEARCH_OPTIONS: dict[str, dict[str, Any]] = {
     "min_overlap": {
         "metavar": "SHARE",
         "type": float,
-        "help": "the share of rows that two parts must have in common to be joined (0.05)",
+        "help": "the share of rows that two parts must have in common to be joined, "
+        "for the objective paper (0.05)",
     },
     "alpha": {"metavar": "P", "type": float, "help": "the level of Fisher's test (0.01)"},
     "seed": {"metavar": "N", "type": int, "help": "for the held-out split (0)"},

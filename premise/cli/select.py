@@ -1,5 +1,6 @@
 """Pick rows that match the error patterns from a pool, to label or to train on."""
 
+import warnings
 from argparse import ArgumentParser, Namespace
 
 from premise.cli._input import (
@@ -13,6 +14,7 @@ from premise.cli._input import (
 from premise.io import name_columns
 from premise.io.alike import mined_columns
 from premise.io.atomic import check_outputs
+from premise.io.delimited import looks_like_formula
 from premise.io.formats import output_format
 from premise.report.terminal import format_picks
 from premise.result import Result
@@ -39,7 +41,7 @@ def run(arguments: Namespace) -> None:
     from premise.io.tables import read_table, write_table
 
     check_outputs([arguments.output], [arguments.result, *input_files(arguments)])
-    output_format(arguments.output)
+    format = output_format(arguments.output)
     result = Result.load(arguments.result)
     if reads_authors_format(arguments):
         pool = load_input(arguments)
@@ -49,5 +51,13 @@ def run(arguments: Namespace) -> None:
         table = open_table(arguments.file, columns, mined, **file_options(arguments))
         pool = read_unflagged(table, columns, result.tokenizer, mined)
     picks = select_rows(result.patterns, pool, arguments.budget, arguments.seed)
-    write_table(table.iloc[list(picks)], arguments.output)
+    picked = table.iloc[list(picks)]
+    write_table(picked, arguments.output)
+    texts = (cell for cell in picked.to_numpy(object).flat if isinstance(cell, str))
+    if format in ("csv", "tsv") and any(map(looks_like_formula, texts)):
+        warnings.warn(
+            "cells that begin with =, +, - or @ have an apostrophe in front, so that spreadsheets "
+            "keep them as text; write .jsonl or .parquet to have them untouched",
+            stacklevel=1,
+        )
     print(format_picks(result, pool, picks))

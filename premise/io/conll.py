@@ -7,6 +7,7 @@ from pathlib import Path
 from premise.errors import InputError
 
 _COMMENT = re.compile(r"# ?[\w .-]+ ?=|-DOCSTART-")
+_HEADER = re.compile(r"(gold|true|label|tag)\w* pred\w*", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t]+")
 
 
@@ -15,6 +16,8 @@ def parse_conll(lines: list[str], path: Path) -> tuple[list[str], list[tuple[int
     numbered = [
         (number, _split(line)) for number, line in enumerate(lines, 1) if not _COMMENT.match(line)
     ]
+    if numbered and _HEADER.fullmatch(" ".join(numbered[0][1][-2:])):
+        del numbered[0]
     width = next((len(cells) for _, cells in numbered if cells), 1)
     sentences = []
     for filled, block in groupby(numbered, key=lambda line: bool(line[1])):
@@ -28,8 +31,16 @@ def parse_conll(lines: list[str], path: Path) -> tuple[list[str], list[tuple[int
                         "the predicted tag last"
                     )
             sentences.append((numbers[0], list(map(list, zip(*rows, strict=True)))))
-    middle = [f"column{number}" for number in range(2, width - 1)]
-    return ["tokens", *middle, "gold", "pred"][:width], sentences
+    first = ["tokens"]
+    if width > 1 and all(_counts_up(columns[0]) for _, columns in sentences):
+        first = ["position", "tokens"]
+    middle = [f"column{number}" for number in range(len(first) + 1, width - 1)]
+    return [*first, *middle, "gold", "pred"][:width], sentences
+
+
+def _counts_up(cells: list[str]) -> bool:
+    start = 0 if cells[0] == "0" else 1
+    return cells == list(map(str, range(start, start + len(cells))))
 
 
 def _split(line: str) -> list[str]:

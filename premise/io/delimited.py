@@ -40,7 +40,7 @@ def parse_delimited(
     for line, cells in rows:
         if len(cells) < named or any(cell.strip() for cell in cells[len(header) :]):
             raise InputError(
-                f"{path}, line {line}: {len(cells)} cells, but the header has {len(header)}; "
+                f"{path}, line {line}: the header has {len(header)} cells, this row {len(cells)}; "
                 f"give every cell, and quote a text that holds {delimiter!r} or a line break"
             )
         if cells == header and named > 1:
@@ -82,9 +82,14 @@ def _find_header(
         is_wide = len(names) >= width and (width == 1 or any(names[1:]))
         return any(name in wanted for name in names), is_wide
 
-    header = max(sample, key=header_merit)
+    # A title never fills its row, so the header cannot lie below the first row that is full.
+    full = (len(cells) >= width and all(cells[1:]) for _, cells in sample)
+    last = next((index for index, is_full in enumerate(full) if is_full), len(sample))
+    header = max(sample[: last + 1], key=header_merit)
     named = sum(fold_name(cell) in wanted for cell in header[1])
-    return (named, count / len(sample) if width > 1 else 0.5), header[0]
+    # Any delimiter that never occurs fits a lone column, so a real table must be able to beat it.
+    fit = 0.5 if width == 1 else count / len(sample)
+    return (named, fit if len(header[1]) >= width else 0.0), header[0]
 
 
 def _split(text: str, path: Path, delimiter: str, header_line: int) -> list[Row]:

@@ -43,4 +43,4 @@ def output_format(path: str | PathLike[str]) -> str:
 
 
 def is_authors_format(source: object) -> bool:
-    return isinstance(source, str | PathLike) and Path(source).suffix == ".dat"
+    return isinstance(source, str | PathLike) and Path(source).suffix.lower() == ".dat"

@@ -58,9 +58,9 @@ def read_unflagged(
     """The rows alone, none of them an error."""
     names = columns = with_text(table, _inherit_text(table, columns, mined))
     if mined is None:
-        if tokenizer.lowercase and not (columns.text or columns.category):
+        if tokenizer.lowercase and not columns.text:
             raise InputError(
-                "your own tokens are taken as they are, so --lowercase would change nothing; "
+                "--lowercase acts on text columns, while your own tokens are taken as they are; "
                 "leave it out, or give the column with --text"
             )
     elif _shape(columns) != _shape(mined):

@@ -1,5 +1,6 @@
 """A table's rows as tokens, and its other columns as covariates."""
 
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +17,7 @@ from premise.dataset import Dataset, Text, tokenize
 from premise.errors import InputError
 from premise.io.cells import drop_zero_decimals, looks_like_list, parse_number, tidy, unpack_list
 from premise.io.labels import label_cells
-from premise.io.tables import column_cells, locate, plain_cells
+from premise.io.tables import column_cells, locate, plain_cells, source_name
 from premise.tokenizer import Tokenizer
 
 
@@ -25,7 +26,7 @@ def read_rows(
 ) -> Dataset:
     """The mined columns as a Dataset without errors. Each goes by its counterpart in `names`."""
     cells = [_read_texts(table, name, name in columns.tokens) for name in columns.worded]
-    cells += [_read_categories(table, name, tokenizer) for name in columns.category]
+    cells += [_read_categories(table, name) for name in columns.category]
     texts: Sequence[Text] = cells[0]
     if names.marks:
         marked = []
@@ -67,6 +68,8 @@ def _read_texts(table: pd.DataFrame, column: str, pretokenized: bool) -> list[Te
             continue
         if not (isinstance(cell, list) and all(isinstance(token, str) for token in cell)):
             raise InputError(f"{locate(table, position, column)}: {_explain_bad_text(cell)}")
+    if not any(cells):
+        warnings.warn(f"{source_name(table)}: the column {column!r} is empty", stacklevel=2)
     return cells
 
 
@@ -84,9 +87,9 @@ def _explain_bad_text(cell: Any) -> str:
     )
 
 
-def _read_categories(table: pd.DataFrame, column: str, tokenizer: Tokenizer) -> list[Text]:
-    """A row's value, or its list of values. An empty cell gives no token."""
-    token = cache(lambda value: tokenizer.normalise(drop_zero_decimals(tidy(value))))
+def _read_categories(table: pd.DataFrame, column: str) -> list[Text]:
+    """A row's value, or its list of values, in lower case. An empty cell gives no token."""
+    token = cache(lambda value: drop_zero_decimals(tidy(value)).lower())
     rows = (cell if isinstance(cell, list) else [cell] for cell in label_cells(table, column))
     return [list(filter(None, (token(str(value or "")) for value in row))) for row in rows]
 

@@ -64,6 +64,8 @@ def column_cells(table: pd.DataFrame, name: str) -> list[Any]:
 
 
 def list_columns(table: pd.DataFrame) -> str:
+    if table.attrs.get("plain_lines"):
+        return "it was read as one text a line (for CoNLL columns, give --format conll)"
     names = ", ".join(f"{header!r:.40}" for header in table.columns[:30])
     return f"its columns are {names}" + (" and more" if len(table.columns) > 30 else "")
 
@@ -115,7 +117,9 @@ def _read_file(
         return _parse_records(text, path)
     if format == "txt" and "\t" not in text[:10_000]:
         lines = enumerate(text.split("\n"), 1)
-        return _from_rows(["text"], [(number, [line]) for number, line in lines if line.strip()])
+        table = _from_rows(["text"], [(number, [line]) for number, line in lines if line.strip()])
+        table.attrs["plain_lines"] = True
+        return table
     return _from_rows(*parse_delimited(text, path, "," if format == "csv" else "\t", wanted))
 
 

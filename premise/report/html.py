@@ -44,6 +44,7 @@ def render_report(result: Result) -> str:
         words=wording.wording_of(result),
         rows=wording.describe_rows(result, result.n_rows, result.n_errors),
         flags=wording.describe_flags(result),
+        search=wording.describe_search(result),
         no_pattern=wording.explain_no_pattern(result),
         held_out=[pattern.held_out for pattern in result.patterns if pattern.held_out],
         coverage=_coverage(result),

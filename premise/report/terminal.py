@@ -12,6 +12,7 @@ from premise.report.wording import (
     count,
     describe_flags,
     describe_rows,
+    describe_search,
     explain_no_pattern,
     p_value,
     percent,
@@ -23,7 +24,7 @@ from premise.result import Result
 def format_result(result: Result) -> str:
     words = wording_of(result)
     rows = describe_rows(result, result.n_rows, result.n_errors)
-    lines = [f"{rows}. {describe_flags(result)}".rstrip()]
+    lines = list(filter(None, [f"{rows}.", describe_flags(result), describe_search(result)]))
     if not result.patterns:
         return "\n".join([*lines, explain_no_pattern(result)])
     saving = "" if result.saved_bits is None else f", saving {result.saved_bits:,.0f} bits"
@@ -60,10 +61,11 @@ def _cells(rank: int, pattern: Pattern, show_held_out: bool) -> list[str]:
 
 def format_outcomes(result: Result, dataset: Dataset, outcomes: Sequence[Outcome]) -> str:
     words = wording_of(result)
-    now = replace(result, columns=dataset.columns or result.columns)
+    now = replace(result, columns=dataset.columns)
     lines = [
         f"Before: {describe_rows(result, result.n_rows, result.n_errors)}.",
-        f"Now: {describe_rows(now, len(dataset), dataset.n_errors)}. {describe_flags(now)}".strip(),
+        f"Now: {describe_rows(now, len(dataset), dataset.n_errors)}.",
+        *filter(None, [describe_flags(now)]),
     ]
     if not outcomes:
         return "\n".join([*lines, "The result has no pattern to apply."])
@@ -77,8 +79,8 @@ def format_outcomes(result: Result, dataset: Dataset, outcomes: Sequence[Outcome
     if any(pattern.held_out for pattern in result.patterns):
         return "\n".join([*lines, "", "The earlier rates are those of the held-out rows."])
     caution = (
-        "The earlier rates come from the rows that chose the patterns, which overstates a weak "
-        "pattern. Mine with --holdout for a fair comparison."
+        "The earlier rates come from the rows that chose the patterns, and overstate weak ones.\n"
+        "Mine with --holdout for a fair comparison."
     )
     return "\n".join([*lines, "", caution])
 

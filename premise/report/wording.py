@@ -61,6 +61,16 @@ def describe_flags(result: Result) -> str:
     return f"A row is an error where {column!r} is {value}."
 
 
+def describe_search(result: Result) -> str:
+    """The settings that change what the numbers mean."""
+    sentences = []
+    if holdout := result.settings.get("holdout"):
+        sentences.append(f"These are the mined rows; {holdout:.0%} of all rows were held out.")
+    if covariates := result.settings.get("covariates"):
+        sentences.append(f"Patterns go beyond {' and '.join(map(printable, covariates))}.")
+    return " ".join(sentences)
+
+
 def explain_no_pattern(result: Result) -> str:
     return (
         f"No pattern found: no set of tokens {wording_of(result).aim} "

@@ -1,0 +1,143 @@
+import gzip
+import json
+import random
+
+import pandas as pd
+import pytest
+
+from premise import InputError
+from premise.io.tables import column_cells, find_column, locate, read_table, write_table
+
+CLEAN = 'text,error\n"one, two",1\ncafé; ok,0\n"say ""hi""",1\n'
+ROWS = [["one, two", "1"], ["café; ok", "0"], ['say "hi"', "1"]]
+SEMICOLONS = 'text;error\none, two;1\n"café; ok";0\n"say ""hi""";1\n'
+AWKWARD = [
+    *["NA", "null", "None", "nan", "007", "1e3", "TRUE", "", " padded ", "<script>", "=1+1"],
+    *["-2+3", "@user", "'=quoted", "-5", "a\tb", "two\nlines", '"', "é\u2028😀", "text"],
+]
+
+
+def read(tmp_path, content, name="t.csv", wanted=(), **options):
+    path = tmp_path / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_table(path, wanted, **options)
+
+
+EXPORTS = {
+    "clean": CLEAN,
+    "byte-order mark": "\ufeff" + CLEAN,
+    "semicolons": SEMICOLONS,
+    "sep line": "sep=;\n" + SEMICOLONS,
+    "tabs": 'text\terror\none, two\t1\ncafé; ok\t0\nsay "hi"\t1\n',
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "blank rows": "\n" + CLEAN.replace(",1\n", ",1\n\n,\n") + "\n",
+    "title": "Run 7\n\n" + CLEAN,
+    "padded title": "Run 7,\n,\n" + CLEAN,
+    "title with a stray quote": '"Best" run\n' + CLEAN,
+    "header case": CLEAN.replace("text,error", " Text ,ERROR"),
+    "trailing delimiters": CLEAN.replace("\n", ",,\n"),
+    "no last newline": CLEAN.rstrip(),
+    "all at once": "\ufeffRun 7;\r\n;\r\n"
+    + SEMICOLONS.replace("text", "TEXT").replace("\n", "\r\n"),
+}
+
+
+@pytest.mark.parametrize("wanted", [(), ("text", "error")])
+@pytest.mark.parametrize("export", EXPORTS)
+def test_spreadsheet_exports_give_the_clean_rows(tmp_path, export, wanted):
+    table = read(tmp_path, EXPORTS[export], wanted=wanted)
+    columns = column_cells(table, "text"), column_cells(table, "error")
+    assert list(map(list, zip(*columns, strict=True))) == ROWS
+
+
+def test_a_value_that_equals_a_wanted_name_is_not_the_header(tmp_path):
+    table = read(tmp_path, ",kind,body\n0,review,fine\n1,tweet,bad\n", wanted=["review"])
+    assert column_cells(table, "body") == ["fine", "bad"]
+
+
+def test_a_lone_column_keeps_its_semicolons_and_empty_texts(tmp_path):
+    table = read(tmp_path, 'text\na; b\n""\nc; d\ne; f\n', wanted=["text"])
+    assert column_cells(table, "text") == ["a; b", "", "c; d", "e; f"]
+
+
+def test_quotes_in_an_unquoted_tsv_do_not_swallow_rows(tmp_path):
+    table = read(tmp_path, 'text\terror\n"opens\t1\nmiddle\t0\ncloses"\t1\n', "t.tsv")
+    assert column_cells(table, "text") == ['"opens', "middle", 'closes"']
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.csv", "text,error\na,1\nb, c,0\nd,1\n", "line 3: the header has 2 cells, this row 3"),
+        ("t.csv", "text,error\na,1\nb,0\nc\n", "line 4: the header has 2 cells, this row 1"),
+        ("t.csv", 'text,error\na,1\n"b,0\nc,1\n', "line 3: a quote opens"),
+        ("t.csv", CLEAN + CLEAN, "line 5: the header stands here again"),
+        ("t.csv", CLEAN.encode("cp1252"), "not UTF-8.*--encoding"),
+        ("t.csv", CLEAN.encode("utf-16"), "not UTF-8"),
+        ("t.csv", "", "is empty"),
+        ("t.csv", "text,error\n", "has no rows"),
+        ("t.csv.gz", CLEAN, "cannot read"),
+        ("t.jsonl", '{"text": "a"}\n\n{"text": "b', "line 3: not valid JSON"),
+        ("t.jsonl", '{"text": "a"}\n"b"\n', "line 2: 'b' is not a record"),
+        ("t.parquet", CLEAN, "as Parquet"),
+        ("t.conll", "a O O\nb O\n", "line 2: 2 columns"),
+        ("t.xlsx", "PK", "save its sheet as CSV"),
+        ("t.data", CLEAN, "give --format"),
+    ],
+)
+def test_faults_are_named(tmp_path, name, content, message):
+    with pytest.raises(InputError, match=message) as raised:
+        read(tmp_path, content, name)
+    assert name in str(raised.value)
+
+
+def test_other_encodings_formats_and_gzip(tmp_path):
+    for table in (
+        read(tmp_path, CLEAN.encode("cp1252"), encoding="cp1252"),
+        read(tmp_path, CLEAN.encode("utf-16"), encoding="utf-16"),
+        read(tmp_path, CLEAN, "t.data", format="csv"),
+        read(tmp_path, gzip.compress(CLEAN.encode()), "T.CSV.GZ"),
+    ):
+        assert table.to_numpy().tolist() == ROWS
+
+
+def test_cells_are_located_by_their_line_in_the_file(tmp_path):
+    table = read(tmp_path, 'Title\n\ntext,error\n"two\nlines",1\n\nb,0\n')
+    assert locate(table, 1, "TEXT").endswith("t.csv, line 7, column 'text'")
+
+
+def test_find_column_prefers_the_exact_name_and_lists_the_choices():
+    table = pd.DataFrame(columns=["Text", "text", "Gold label"])
+    assert find_column(table, "Text") == "Text"
+    assert find_column(table, "gold  LABEL") == "Gold label"
+    with pytest.raises(InputError, match="2 columns 'TEXT'"):
+        find_column(table, "TEXT")
+    with pytest.raises(InputError, match="no column 'txt'; its columns are 'Text', 'text'"):
+        find_column(table, "txt")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "parquet"])
+def test_texts_stay_texts_out_and_in(tmp_path, suffix):
+    generator = random.Random(0)
+    path = tmp_path / f"t.{suffix}"
+    for size in [0, *range(1, 30)]:
+        texts = [
+            "".join(generator.choices("a ,;|\t\n\"'=-1", k=generator.randrange(6)))
+            for _ in range(size)
+        ] or AWKWARD
+        write_table(pd.DataFrame({"text": texts, "row": range(len(texts))}), path)
+        assert column_cells(read_table(path, ["text", "row"]), "text") == texts
+
+
+def test_no_written_cell_is_a_formula_but_numbers_stay_numbers(tmp_path):
+    write_table(pd.DataFrame({"=a": ["=1+1", "@x", "-2+3", -2.5, "+7"]}), tmp_path / "t.csv")
+    written = (tmp_path / "t.csv").read_text().split()
+    assert written == ["'=a", "'=1+1", "'@x", "'-2+3", "-2.5", "+7"]
+
+
+def test_json_values_survive_parquet_and_back(tmp_path):
+    records = [{"id": 2**60 + 1, "tags": ["a"], "ok": True}, {"id": None, "tags": [], "ok": False}]
+    write_table(read_table(records), tmp_path / "t.parquet")
+    write_table(read_table(tmp_path / "t.parquet"), tmp_path / "t.jsonl")
+    assert list(map(json.loads, (tmp_path / "t.jsonl").read_text().splitlines())) == records
