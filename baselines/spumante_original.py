@@ -4,7 +4,6 @@ Build them from github.com/VandinLab/SPuManTE; their licence does not let us shi
 """
 
 import re
-import shutil
 from math import sqrt
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,10 +32,10 @@ def mine(task: Task) -> Found:
         folder = Path(name)
 
         def stage(option: str, *arguments: object) -> str:
-            if not (program := shutil.which(Path(options[option]).expanduser())):
+            program = Path(options[option]).expanduser().absolute()
+            if not program.is_file():
                 raise InputError(f"the option {option} is {options[option]!r}, not an executable")
-            words = [Path(program).absolute(), *arguments]
-            return run_program(words, folder=folder, threads=task.threads)
+            return run_program([program, *arguments], folder=folder, threads=task.threads)
 
         data = write_inputs(dataset, folder)
         eps = "1"  # switches off the interval test, which is all that AMIRA serves

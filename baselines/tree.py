@@ -2,6 +2,7 @@
 
 from sklearn.tree import DecisionTreeClassifier
 
+from premise import InputError
 from premise.bench import Task
 from premise.bench.contract import Found, conjunction, toy_task
 
@@ -12,12 +13,15 @@ SOURCES = ["scikit-learn"]
 
 def mine(task: Task) -> Found:
     dataset = task.dataset
-    if not dataset.vocabulary:
+    if dataset.n_errors in (0, len(dataset)) or not dataset.vocabulary:
         return []
     # Errors are class 0, as in the authors' files, so a tied leaf predicts an error.
     model = DecisionTreeClassifier(random_state=task.seed, **task.options)
-    tree = model.fit(dataset.matrix, ~dataset.errors).tree_
-    predicts_error = ~model.classes_[tree.value[:, 0].argmax(axis=1)]
+    try:
+        tree = model.fit(dataset.matrix, ~dataset.errors).tree_
+    except ValueError as error:  # how scikit-learn refuses an option
+        raise InputError(str(error)) from error
+    predicts_error = tree.value[:, 0].argmax(axis=1) == 0
     absent, present, token = tree.children_left, tree.children_right, tree.feature
 
     leaves = []

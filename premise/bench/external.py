@@ -15,6 +15,7 @@ from premise.io.authors import authors_files, write_authors_format
 from premise.io.results import read_clauses
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_SHELL_OPERATOR = re.compile(r"\d?[|<>&;]+(\{\w+\})?")
 _LINES_OF_STDERR = 5
 
 
@@ -51,9 +52,9 @@ def split_command(command: str) -> list[str]:
                 f"the command {command!r} lacks {needed}; write it as in "
                 "'./my_miner {input} {output}'"
             )
-    if operators := {"|", "<", ">", ">>", "&&", "||", ";"}.intersection(words):
+    if operators := list(filter(_SHELL_OPERATOR.fullmatch, words)):
         raise InputError(
-            f"the command {command!r} holds {min(operators)}, but no shell runs it; "
+            f"the command {command!r} holds {operators[0]}, but no shell runs it; "
             "put it in a script that takes {input} and {output}"
         )
     return words

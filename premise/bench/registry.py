@@ -5,6 +5,7 @@ import hashlib
 import importlib.util
 import re
 import sys
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -22,6 +23,11 @@ from premise.errors import InputError
 from premise.result import Result
 
 _PACKAGE = Path(__file__).resolve().parents[1]
+_CONSTANTS: dict[str, tuple[tuple[type, ...], str]] = {
+    "LABEL": ((str,), '"My miner"'),
+    "OPTIONS": ((dict,), '{"depth": 3}'),
+    "SOURCES": ((list, tuple), '["scikit-learn"]'),
+}
 
 BUILT_IN = (_PACKAGE if (_PACKAGE / "baselines").is_dir() else _PACKAGE.parent) / "baselines"
 """Inside the package in a wheel, beside it in a clone."""
@@ -143,10 +149,10 @@ def read_miner(path: Path) -> Miner:
         tree = ast.parse(path.read_bytes())
     except (SyntaxError, ValueError):  # raised again when the miner runs, as its own failure
         tree = ast.parse("")
-    constants = dict(_constants(tree))
+    constants = dict(_constants(tree, path))
     return FileMiner(
         name=_checked_name(path.stem),
-        label=str(constants.get("LABEL", path.stem)),
+        label=constants.get("LABEL", path.stem),
         summary=(ast.get_docstring(tree) or "").partition("\n")[0],
         defaults=constants.get("OPTIONS"),
         path=path.resolve(),
@@ -154,15 +160,25 @@ def read_miner(path: Path) -> Miner:
     )
 
 
-def _constants(tree: ast.Module) -> Iterator[tuple[str, Any]]:
+def _constants(tree: ast.Module, path: Path) -> Iterator[tuple[str, Any]]:
     for statement in tree.body:
         match statement:
             case (
                 ast.Assign(targets=[ast.Name(name)], value=value)
                 | ast.AnnAssign(target=ast.Name(name), value=ast.expr() as value)
-            ):
+            ) if name in _CONSTANTS:
+                kinds, example = _CONSTANTS[name]
+                constant = None
                 with suppress(ValueError, TypeError):
-                    yield name, ast.literal_eval(value)
+                    constant = ast.literal_eval(value)
+                if isinstance(constant, kinds):
+                    yield name, constant
+                else:  # no error, which would stop the other miners too
+                    warnings.warn(
+                        f"{path}, line {statement.lineno}: {name} is ignored, since it is read "
+                        f"without running the file; write it out, as in {name} = {example}",
+                        stacklevel=1,
+                    )
 
 
 def _checked_name(name: str) -> str:

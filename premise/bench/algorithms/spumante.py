@@ -4,6 +4,7 @@ It tests with the unconditional test and corrects for the number of testable ite
 """
 
 from collections import defaultdict
+from functools import cache
 from itertools import count, pairwise
 from math import inf, log, sqrt
 from typing import NamedTuple
@@ -86,8 +87,9 @@ def significant_itemsets(dataset: Dataset, *, alpha: float, gamma: float, exact:
         reach = deviation_bound(dataset, gamma) * len(dataset) * (1 / n_minority + 1 / n_majority)
         n_tables = (n_minority + 1) * (n_majority + 1)
         passed = (gap > reach) | (log_table[kept] <= log(correction.threshold / n_tables))
+        p_value = cache(test.p_value)  # many itemsets have the same counts
         for at in np.flatnonzero(~passed):
-            passed[at] = test.p_value(hits[at], support[at]) <= correction.threshold
+            passed[at] = p_value(hits[at], support[at]) <= correction.threshold
         kept = kept[passed]
     ranked = [(log_table[at], conjunction(dataset, itemsets.tokens_of(at))) for at in kept]
     return [clauses for _, clauses in sorted(ranked)]
