@@ -154,8 +154,9 @@ def _read(path: str, arguments: Namespace, *, mined: bool) -> "Rows":
     return read_rows(
         path,
         text=arguments.text,
-        label=arguments.label if mined else None,
-        drop_labels=arguments.drop_label if mined else [],
+        label=arguments.label,
+        mined=mined,
+        drop_labels=arguments.drop_label,
         tags=arguments.tag_column,
         pair=arguments.pair if tested else None,
         pred=arguments.pred if tested else None,

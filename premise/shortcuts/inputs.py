@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from premise.columns import fold_name
 from premise.dataset import Text, tokenize
 from premise.errors import InputError
 from premise.io.cells import unpack_list
@@ -31,7 +32,8 @@ def read_rows(
     path: str,
     *,
     text: str,
-    label: str | None,
+    label: str,
+    mined: bool,
     drop_labels: Collection[str] = (),
     tags: str | None = None,
     pair: str | None = None,
@@ -39,9 +41,11 @@ def read_rows(
     format: str | None = None,
     encoding: str | None = None,
 ) -> Rows:
-    wanted = [name for name in (text, label, tags, pair, pred) if name]
+    """Only a table that is `mined` needs labels. In another they serve to drop rows."""
+    wanted = [name for name in (text, mined and label, tags, pair, pred) if name]
     table = read_table(path, wanted, format=format, encoding=encoding)
-    kin = [label] if label else []  # numbered predictions take the names of a ClassLabel
+    labelled = mined or fold_name(label) in map(fold_name, table.columns)
+    kin = [label] if labelled else []  # numbered predictions take the names of a ClassLabel
 
     def column(name: str, parse: Callable[[Any], Any]) -> list[Any]:
         values = []
@@ -53,9 +57,9 @@ def read_rows(
                 raise InputError(f"{locate(table, position, name)}: {error}") from error
         return values
 
-    if label and drop_labels:
+    if labelled and drop_labels:
         found, dropped = column(label, name_of), set(map(name_of, drop_labels))
-        if absent := sorted(dropped - set(found)):
+        if mined and (absent := sorted(dropped - set(found))):
             raise InputError(f"{path} has no label {absent[0]!r} to drop in the column {label!r}")
         table = table[[name not in dropped for name in found]]
     texts = column(text, _as_text)
@@ -66,7 +70,7 @@ def read_rows(
             texts[position] = _align(row, its_tags, locate(table, position, tags))
     return Rows(
         texts=texts,
-        labels=column(label, _as_label) if label else [],
+        labels=column(label, _as_label) if mined else [],
         tags=tag_rows,
         pairs=column(pair, _as_text) if pair else None,
         predictions=column(pred, _as_label) if pred else None,

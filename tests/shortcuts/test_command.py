@@ -55,6 +55,7 @@ def test_rewrites_on_another_file_are_kept_and_stay_text(capsys):
     Path("unseen.csv").write_text("text,evidence\n" + f"=Ann is only {HOSTILE},E\n" * 5)
     Path("swaps.csv").write_text("old,new,expect\nonly,,Keep\n")
     options = "--callable leaning_model:predict --pair evidence --test unseen.csv"
+    options += " --drop-label UNSURE"
     assert run(f"{options} --replace swaps.csv --rewritten out.csv --html report.html") == 0
     assert (
         "keep     100.0%      100.0%     yes   table  only -> (nothing)" in capsys.readouterr().out
@@ -64,6 +65,11 @@ def test_rewrites_on_another_file_are_kept_and_stay_text(capsys):
     assert "<mark>is also a pet</mark>" in page
     assert "=Ann is &lt;script&gt;" in page
     assert HOSTILE not in page
+
+
+def test_a_dropped_label_leaves_the_test_table_too():
+    assert run("--drop-label UNSURE --pred pred --test claims.csv -o rules.json") == 0
+    assert saved_rules()[0]["model_counts"] == {"REFUTES": 13, "SUPPORTS": 11}
 
 
 def test_a_tag_column_fits_spaces_or_the_tokenizer():
