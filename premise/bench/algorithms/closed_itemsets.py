@@ -21,7 +21,7 @@ class Itemsets(NamedTuple):
     starts: NDArray[np.int64]
     tokens: Ints
 
-    def tokens_of(self, itemset: int) -> Ints:
+    def tokens_of(self, itemset: int | np.integer) -> Ints:
         return self.tokens[self.starts[itemset] : self.starts[itemset + 1]]
 
 
