@@ -1,6 +1,7 @@
 """The statistics of given clauses on a data set, whichever miner found them."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -51,11 +52,17 @@ def count_flags(dataset: Dataset, clauses: Sequence[Sequence[str]]) -> tuple[int
 
 
 def fisher_p(dataset: Dataset, n_errors: int, n_correct: int, direction: Direction) -> float:
-    from scipy.stats import hypergeom  # slow to import, and mining alone does not need it
-
+    """The hypergeometric tail. scipy's takes a millisecond, and some miners give thousands."""
     hits, of_label = n_errors, dataset.n_errors
     if direction == "correct":
         hits, of_label = n_correct, len(dataset) - dataset.n_errors
-    return (
-        float(hypergeom.sf(hits - 1, len(dataset), of_label, n_errors + n_correct)) if hits else 1.0
-    )
+    covered, others = n_errors + n_correct, len(dataset) - of_label
+    k = np.arange(hits, min(of_label, covered) + 1)
+    ways = _log_choose(of_label, k) + _log_choose(others, covered - k)
+    return min(float(np.exp(ways - _log_choose(len(dataset), covered)).sum()), 1.0)
+
+
+def _log_choose(n: int, k: Any) -> Any:
+    from scipy.special import gammaln
+
+    return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
