@@ -26,7 +26,7 @@ def main() -> None:
     for splice in True, False:
         texts, labels = make_claims(real, arguments.claims, splice)
         check_counts(texts[:5000], labels[:5000])
-        sides = {
+        sides: dict[str, Callable[[], object]] = {
             "premise": partial(shortcuts.mine, texts, labels),
             "CountVectorizer, same tokens": partial(count_same_ngrams, texts),
             "CountVectorizer, its own tokens": partial(count_own_ngrams, texts),

@@ -132,9 +132,14 @@ def incidence_matrix(
     return matrix
 
 
+def is_frame(source: object) -> bool:
+    """Whether this is a table of pandas, Hugging Face or the like, and not one of its columns."""
+    return hasattr(type(source), "columns") or hasattr(type(source), "column_names")
+
+
 def as_rows(texts: Iterable[Text]) -> list[Text]:
     """Check that every row is a string or a list of strings."""
-    if hasattr(texts, "columns") or hasattr(texts, "features"):  # would iterate over its headers
+    if is_frame(texts):  # iterating would give its headers
         raise InputError("texts is a whole table; give one column of it, or premise.load(table)")
     if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
         raise InputError(f"texts must be a list with one text a row, not a {type(texts).__name__}")

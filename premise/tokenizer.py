@@ -32,7 +32,8 @@ class Tokenizer:
     def spans(self, text: str) -> list[tuple[int, int, str]]:
         """Each token with its start and end in `text` as given."""
         return [
-            (*found.span(), self.normalise(found[0])) for found in _TOKEN.finditer(_plain(text))
+            (found.start(), found.end(), self.normalise(found[0]))
+            for found in _TOKEN.finditer(_plain(text))
         ]
 
     def normalise(self, text: str) -> str:

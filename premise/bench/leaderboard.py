@@ -8,6 +8,7 @@ from premise.bench.experiments import EXPERIMENTS
 from premise.bench.markdown import bullets, document, escape, number, table
 from premise.bench.plan import Case, Legend
 from premise.bench.summary import case_label, caveats, corpus_label, summarise
+from premise.report.wording import count
 
 _RANKED = ("length", "shift", "label_noise", "clauses", "imbalance", "natural")
 _AVERAGED = ("f1", "soft_f1", "precision", "recall", "patterns", "seconds", "peak_mb")
@@ -79,7 +80,9 @@ def _planted(board: pd.DataFrame, legend: Legend) -> str:
         f"Natural, {case_label(case)}": f"natural/{case['value']}/f1"
         for case in legend["cases"].get("natural", [])
     }
-    corpora = "; ".join(f"{name}: {corpus_label(name, legend)}" for name in sweeps)
+    corpora = "; ".join(
+        f"{EXPERIMENTS[name].title.lower()}, {corpus_label(name, legend)}" for name in sweeps
+    )
     miners = board.to_dict("records")
     scores = [
         {"#": miner["rank"] or "-", "Miner": miner["label"], "Mean": number(miner["f1"], ".3f")}
@@ -140,6 +143,6 @@ def _real(board: pd.DataFrame, ceiling: pd.DataFrame, case: Case) -> str:
         }
         for miner in miners.to_dict("records")
     ]
-    lead = f"Means over {len(splits)} splits. A regression on all words saves {most:,.0f} bits."
+    lead = f"Means over {count(len(splits), 'split')}. All words together save {most:,.0f} bits."
     heading = f"### {escape(case_label(case))}"
     return document(heading, lead if len(splits) else "", table(rows)).rstrip()

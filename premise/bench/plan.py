@@ -87,6 +87,9 @@ class Plan:
                         f"benchmark.{key}: there is no miner {name!r}; "
                         f"the miners are {', '.join(found)}"
                     )
+        for name, entry in self._entries.items():
+            for key in ("options", "planted_options"):
+                found[name].check_options(entry.get(key, {}))
         self.miners = {name: found[name] for name in self.settings["only"] or found}
         every_case = {name: self._cases(name) for name in EXPERIMENTS}
         self._check_repetitions(every_case)
@@ -171,7 +174,6 @@ class Plan:
         entry = {**self.settings, **self._entries.get(miner.name, {})}
         options = entry.get("options", {})
         with_truth = {**options, **entry.get("planted_options", {})}
-        miner.check_options(with_truth)
         limits = self._entries.get(miner.name, {}).get("repetitions", {})
         cases = []
         for case in self.cases[experiment]:

@@ -66,11 +66,15 @@ def planted(
 
 
 def imbalanced(corpus: Dataset, seed: int, *, error_rate: float, shift: float = 0.9) -> Problem:
-    """Planted patterns make about three quarters of the errors, and label noise the rest."""
+    """Planted patterns make about three quarters of the errors, and label noise the rest.
+
+    They have two tokens or more: a single one also covers the rows that held it before, which
+    may be far too many.
+    """
     covered = 0.75 * error_rate / shift
     cover = len(corpus) * -np.expm1(np.log1p(-covered) / _PATTERNS)  # covers overlap at random
     label_noise = 0.25 * error_rate / (1 - covered)
-    return planted(corpus, seed, shift=shift, label_noise=label_noise, cover=cover)
+    return planted(corpus, seed, length=(2, 5), shift=shift, label_noise=label_noise, cover=cover)
 
 
 def natural(

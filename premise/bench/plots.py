@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator
 
 from premise.bench.experiments import EXPERIMENTS
 from premise.bench.isolation import FAILURES
@@ -101,8 +102,8 @@ def _draw_points(
         line = "-" if is_sweep else ""
         axis.errorbar(x, mean, [below, above], ls=line, elinewidth=0.8, zorder=99 - index, **style)
         crosses = x[x.index.isin(failed.loc[failed["miner"] == miner, "value"])]
-        at_top = {"transform": axis.get_xaxis_transform(), "clip_on": False}
-        axis.plot(crosses, [0.985] * len(crosses), "x", c=style["color"], ms=6, mew=1.5, **at_top)
+        at_top = {"transform": axis.get_xaxis_transform(), "scaley": False}
+        axis.plot(crosses, [0.975] * len(crosses), "x", c=style["color"], ms=6, mew=1.5, **at_top)
     labels = {str(case["value"]): textwrap.fill(case_label(case), 18) for case in cases}
     axis.set_xticks(places, [labels[value] for value in places.index])
     axis.set(xlim=(places.min() - gap / 2, places.max() + gap / 2), ylabel=METRICS[metric])
@@ -114,6 +115,9 @@ def _draw_points(
         axis.set_yscale("log")
         axis.yaxis.set_major_formatter("{x:,g}")
         axis.yaxis.set_minor_formatter("")
+        low, high = np.log10(axis.get_ylim())
+        if high - low < 2:  # too few powers of ten to read the scale by
+            axis.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     elif len(points) and points["mean"].min() < -points["mean"].max() < 0:
         axis.set_yscale("symlog", linthresh=points["mean"].max(), linscale=3)
         axis.yaxis.set_major_formatter("{x:,g}")

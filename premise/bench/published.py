@@ -1,6 +1,8 @@
 """What the PREMISE paper (Hedderich, Fischer, Klakow and Vreeken) reports, beside our results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import product
 
 import pandas as pd
 
@@ -78,7 +80,7 @@ def table_3(runs: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for run in _whole(runs).itertuples():
         for text, example in TABLE_3.get(run.dataset, {}).items():
-            wanted = tuple(tuple(clause.split("|")) for clause in text.split())
+            wanted = parse(text)
             verdict, match = run.outcome, Clauses()
             if run.outcome == "done":
                 found = [each["clauses"] for each in run.found if each["direction"] == "error"]
@@ -92,20 +94,29 @@ def table_3(runs: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def parse(text: str) -> Clauses:
+    return tuple(tuple(clause.split("|")) for clause in text.split())
+
+
 def look_for(wanted: Clauses, found: Sequence[Clauses]) -> tuple[str, Clauses]:
     """The best of VERDICTS that any found pattern earns, and the shortest that earns it."""
 
-    def grade(pattern: Clauses) -> int:
-        if unordered(pattern) == unordered(wanted):
-            return 0
-        if all(any(set(clause) <= set(other) for other in pattern) for clause in wanted):
-            return 1
-        return (
-            2 if all(any(set(clause) & set(other) for other in pattern) for clause in wanted) else 3
-        )
+    def each_clause(relation: Callable[[set[str], set[str]], object], pattern: Clauses) -> bool:
+        matches = [
+            [index for index, other in enumerate(pattern) if relation(set(clause), set(other))]
+            for clause in wanted
+        ]
+        return any(len(set(choice)) == len(wanted) for choice in product(*matches))
 
-    best = min(found, key=lambda pattern: (grade(pattern), len(pattern)), default=())
-    return VERDICTS[grade(best)], best if grade(best) < 3 else ()
+    tests: list[Callable[[Clauses], bool]] = [
+        lambda pattern: unordered(pattern) == unordered(wanted),
+        partial(each_clause, set.issubset),
+        partial(each_clause, set.intersection),
+    ]
+    for verdict, earns in zip(VERDICTS, tests, strict=False):
+        if earning := list(filter(earns, found)):
+            return verdict, min(earning, key=len)
+    return VERDICTS[-1], ()
 
 
 def found_patterns(runs: pd.DataFrame) -> pd.DataFrame:

@@ -106,7 +106,7 @@ def run(arguments: Namespace) -> None:
     rules = replace(rules, tagger=tagger)
     if arguments.auto_rewrites:
         replacements += shortcuts.suggest_replacements(rules, wordnet=arguments.wordnet)
-    asking = {"pairs": tested.pairs, "model_labels": renamed, "progress": progress}
+    asking: dict[str, Any] = {"pairs": tested.pairs, "model_labels": renamed, "progress": progress}
     if model or arguments.pred:
         tags = tags if tested is mined else tested.tags
         rules = shortcuts.measure(

@@ -87,6 +87,9 @@ def name_columns(
     **flags: Any,
 ) -> Columns:
     """The columns as a caller of `load` names them."""
+    for option, name in flags.items():
+        if option != "exact" and not isinstance(name, str | None):
+            raise InputError(f"{option} must be the name of one column, not {name!r:.40}")
     pair = _as_names(groups)
     if groups is not None and not len(pair) == len(set(pair)) == 2:
         raise InputError(f"groups must be two different names, not {groups!r}")
@@ -95,10 +98,7 @@ def name_columns(
         tokens=_as_names(tokens),
         category=_as_names(category),
         groups=(pair[0], pair[1]) if pair else None,
-        **{
-            key: value if key == "exact" or value is None else str(value)
-            for key, value in flags.items()
-        },
+        **flags,
     )
 
 

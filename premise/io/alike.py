@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from premise.columns import Columns
-from premise.dataset import Dataset, as_rows
+from premise.dataset import Dataset, as_rows, is_frame
 from premise.errors import InputError
 from premise.io import load
-from premise.io.formats import is_authors_format
+from premise.io.formats import is_authors_format, suffix_format
 from premise.result import Result
 
 
@@ -58,11 +58,10 @@ def mined_columns(result: Result) -> Columns:
 
 def _is_table(source: Any) -> bool:
     if isinstance(source, str):  # a lone text must not be taken for a file's name
-        return bool(Path(source).suffix[1:].isalnum()) and "\n" not in source
+        return suffix_format(Path(source)) is not None
     if isinstance(source, list | tuple):
         return bool(source) and isinstance(source[0], Mapping)
-    is_frame = hasattr(source, "columns") or hasattr(source, "features")
-    return is_frame or isinstance(source, PathLike | Mapping)
+    return is_frame(source) or isinstance(source, PathLike | Mapping)
 
 
 def _retokenized(result: Result, dataset: Dataset) -> Dataset:

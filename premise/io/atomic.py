@@ -12,7 +12,7 @@ from premise.errors import InputError
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once the block has succeeded."""
     target = Path(path)
-    scratch = target.with_name(f".{target.stem}.{os.getpid()}.partial{target.suffix}")
+    scratch = target.parent / f".{target.stem}.{os.getpid()}.partial{target.suffix}"
     try:
         yield scratch
         scratch.replace(target)

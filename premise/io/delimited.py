@@ -36,16 +36,20 @@ def parse_delimited(
     if not rows:
         raise InputError(f"{path} is empty")
     (_, header), *rows = rows
+    width = len(header)
     named = max((index + 1 for index, name in enumerate(header) if name.strip()), default=1)
     for line, cells in rows:
-        if len(cells) < named or any(cell.strip() for cell in cells[len(header) :]):
+        if len(cells) < named or "".join(cells[width:]).strip():
             raise InputError(
-                f"{path}, line {line}: the header has {len(header)} cells, this row {len(cells)}; "
+                f"{path}, line {line}: the header has {width} cells, this row {len(cells)}; "
                 f"give every cell, and quote a text that holds {delimiter!r} or a line break"
             )
         if cells == header and named > 1:
             raise InputError(f"{path}, line {line}: the header stands here again; delete this line")
-        cells[:] = map(_unguard, (cells + [""] * len(header))[: len(header)])
+        if len(cells) != width:
+            cells[:] = (cells + [""] * width)[:width]
+        if "'" in "".join(cells):
+            cells[:] = map(_unguard, cells)
     return list(map(_unguard, header)), rows
 
 
@@ -120,7 +124,7 @@ def _rows(
     try:
         for cells in reader:
             # A lone "" is an empty text, where nothing or only delimiters is a blank row.
-            if cells == [""] or any(cell.strip() for cell in cells):
+            if cells == [""] or "".join(cells).strip():
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

@@ -18,14 +18,19 @@ _ALIASES = {
 }
 
 
-def input_format(path: Path, format: str | None = None) -> str:
+def suffix_format(path: Path) -> str | None:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix.removeprefix(".")
-    format = format or _ALIASES.get(suffix, suffix)
-    if format in INPUT_FORMATS:
-        return format
+    return suffix if suffix in INPUT_FORMATS else _ALIASES.get(suffix)
+
+
+def input_format(path: Path, format: str | None = None) -> str:
+    if format is not None and format not in INPUT_FORMATS:
+        raise InputError(f"format is {format!r}; choose one of {', '.join(INPUT_FORMATS)}")
+    if found := format or suffix_format(path):
+        return found
     if not path.exists():
         raise InputError(f"cannot read {path}: No such file or directory")
-    if suffix in ("xlsx", "xls", "ods", "numbers"):
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError(f"{path} is a workbook; save its sheet as CSV (UTF-8) and give that")
     raise InputError(
         f"cannot tell the format of {path}; give --format with one of {', '.join(INPUT_FORMATS)}"

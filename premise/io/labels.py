@@ -21,8 +21,9 @@ _PREFIXED = re.compile(r"[a-z]-.+")
 _MOST_CLASSES = 30
 """With more gold labels than this, the answers are open-ended and need not recur."""
 _STRAY_SHARE = 0.05
+_flat = chain.from_iterable
 
-Labels = list[list[str]]
+Labels = list[tuple[str, ...]]
 """For each row, its one label or its sequence of tags."""
 
 
@@ -43,7 +44,7 @@ def compare_labels(
     if exact:
         return as_written, False
     golds, preds = _fold(golds, preds)
-    as_entities = gold_lists and _are_tags(set(chain(*golds, *preds)), where)
+    as_entities = gold_lists and _are_tags(set(_flat(golds + preds)), where)
     if as_entities:
         _check_lengths(table, pred, golds, preds)
         gold_spans, pred_spans = (list(map(entities, rows)) for rows in (golds, preds))
@@ -54,7 +55,7 @@ def compare_labels(
         if gold_types and pred_types:
             _check_sets_meet(gold_types, pred_types, where)
         return _differ(gold_spans, pred_spans), True
-    _check_sets_meet(Counter(chain(*golds)), Counter(chain(*preds)), where)
+    _check_sets_meet(Counter(_flat(golds)), Counter(_flat(preds)), where)
     errors = _differ(golds, preds)
     if excused := np.count_nonzero(as_written & ~errors):
         warnings.warn(
@@ -102,7 +103,7 @@ def label_cells(table: pd.DataFrame, column: str, *kin: str) -> list[Any]:
     cells = column_cells(table, column)
     if all(isinstance(unpack_list(cell), list) for cell in cells if cell not in (None, "")):
         cells = list(map(unpack_list, cells))
-    return list(map(spell, cells))
+    return [cell if type(cell) is str else spell(cell) for cell in cells]
 
 
 def show_labels(labels: Iterable[str]) -> str:
@@ -113,9 +114,12 @@ def show_labels(labels: Iterable[str]) -> str:
 def _read_labels(table: pd.DataFrame, column: str, other: str, exact: bool) -> tuple[Labels, bool]:
     cells = label_cells(table, column, other)
     lists = isinstance(cells[0], list)
-    rows = []
+    rows: Labels = []
     for position, cell in enumerate(cells):
-        labels: list[Any] = cell if isinstance(cell, list) else [cell]
+        if isinstance(cell, str) and cell.strip() and not lists:
+            rows.append((cell,))
+            continue
+        labels = tuple(cell) if isinstance(cell, list) else (cell,)
         if None in labels or not (exact or lists or str(cell).strip()):
             raise InputError(
                 f"{locate(table, position, column)}: the label is missing; fill it in or delete "
@@ -131,15 +135,13 @@ def _read_labels(table: pd.DataFrame, column: str, other: str, exact: bool) -> t
 
 
 def _fold(golds: Labels, preds: Labels) -> tuple[Labels, Labels]:
-    folded = {label: fold_label(label) for label in set(chain(*golds, *preds))}
+    folded = {label: fold_label(label) for label in set(_flat(golds + preds))}
     if all(parse_flag(label) is not None for label in folded.values()):
-        spelt_alike = {folded[label] for label in chain(*golds)}
+        spelt_alike = {folded[label] for label in _flat(golds)}
         by_flag = {parse_flag(label): label for label in sorted(spelt_alike)}
         folded = {label: by_flag.get(parse_flag(fold), fold) for label, fold in folded.items()}
-    return (
-        [[folded[label] for label in row] for row in golds],
-        [[folded[label] for label in row] for row in preds],
-    )
+    rows = {row: tuple(folded[label] for label in row) for row in {*golds, *preds}}
+    return [rows[row] for row in golds], [rows[row] for row in preds]
 
 
 def _differ(golds: Sequence[Any], preds: Sequence[Any]) -> NDArray[np.bool_]:

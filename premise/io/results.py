@@ -8,7 +8,7 @@ from typing import Any
 from premise.columns import Columns
 from premise.dataset import Dataset
 from premise.errors import InputError
-from premise.io.stored import as_json, dump_json, read_stored, validate, write_stored
+from premise.io.stored import dump_json, read_stored, validate, write_stored
 from premise.pattern import Clauses, Pattern
 from premise.result import Result
 from premise.tokenizer import Tokenizer
@@ -69,7 +69,3 @@ def _clauses(stored: dict[str, Any], path: str | PathLike[str]) -> list[Clauses]
 
 def _is_list_of(value: Any, kind: type) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(item, kind) for item in value)
-
-
-_validate = validate
-__all__ = ["as_json", "read_clauses", "read_result", "write_result"]

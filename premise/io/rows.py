@@ -42,7 +42,7 @@ def read_rows(
 
 
 def read_metadata(table: pd.DataFrame, skip: Sequence[str]) -> dict[str, NDArray[Any]]:
-    """Every column but those to skip, by its folded name, where that name is not shared."""
+    """The columns of single values by their folded names, but for shared names and `skip`."""
     names = list(map(fold_name, table.columns))
     usable = {name for name, uses in Counter(names).items() if uses == 1}
     usable -= set(map(fold_name, skip))
@@ -50,7 +50,7 @@ def read_metadata(table: pd.DataFrame, skip: Sequence[str]) -> dict[str, NDArray
     return {
         name: _as_covariate(plain_cells(cells), is_class=header in classes)
         for name, (header, cells) in zip(names, table.items(), strict=True)
-        if name in usable
+        if name in usable and pd.api.types.is_scalar(cells.iloc[0])
     }
 
 
@@ -101,5 +101,8 @@ def _as_covariate(cells: list[Any], is_class: bool) -> NDArray[Any]:
     numeric = sum(parse_number(cell.replace(",", "")) is not None for cell in filled)
     if is_class or 2 * numeric <= len(filled):
         return as_objects(spelt)
-    numbers = {cell: parse_number(cell) for cell in set(spelt)}
-    return np.array([np.nan if numbers[cell] is None else numbers[cell] for cell in spelt], float)
+    numbers = pd.to_numeric(as_objects(spelt), errors="coerce").astype(float)
+    for row in np.flatnonzero(np.isnan(numbers)):  # perhaps a decimal comma
+        if (number := parse_number(spelt[row])) is not None:
+            numbers[row] = number
+    return numbers

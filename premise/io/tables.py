@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from premise.columns import fold_name
+from premise.dataset import is_frame
 from premise.errors import InputError, import_extra
 from premise.io.atomic import replacing, write_text
 from premise.io.conll import parse_conll
@@ -105,7 +106,7 @@ def write_table(table: pd.DataFrame, path: str | PathLike[str]) -> None:
 def _read_file(
     path: Path, wanted: Collection[str], format: str | None, encoding: str | None
 ) -> pd.DataFrame:
-    if (path / "state.json").is_file() or (path / "dataset_dict.json").is_file():
+    if (path / "state.json").is_file() or (path / "dataset_dict.json").is_file():  # save_to_disk
         return _from_memory(import_extra("datasets", "models").load_from_disk(str(path)))
     format = input_format(path, format)
     if format == "parquet":
@@ -147,14 +148,31 @@ def _from_records(records: Sequence[Any], name: str, lines: pd.Index | None = No
     return pd.DataFrame(list(map(dict, records)), lines, dtype=object)
 
 
+def _from_columns(columns: Mapping[Any, Any]) -> pd.DataFrame:
+    """By position: pandas alone would align Series by their index, and repeat a lone value."""
+    for name, cells in columns.items():
+        if not pd.api.types.is_list_like(cells) or isinstance(cells, Mapping):
+            raise InputError(f"the column {name!r} is {cells!r:.40}; give a list, one cell a row")
+    lists = {
+        name: cells.tolist() if hasattr(cells, "tolist") else list(cells)
+        for name, cells in columns.items()
+    }
+    lengths = {name: len(cells) for name, cells in lists.items()}
+    if len(set(lengths.values())) > 1:
+        raise InputError(f"the columns differ in length, {lengths}; give each one cell a row")
+    return pd.DataFrame(lists, dtype=object)
+
+
 def _from_memory(source: Any) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame):
         return source if source.index.name == "line" else source.reset_index(drop=True)
     if isinstance(source, Mapping) and hasattr(source, "num_rows"):
         raise InputError(f"this data set has the splits {', '.join(map(str, source))}; give one")
-    if hasattr(source, "features") and hasattr(source, "to_dict"):  # Hugging Face
+    if is_frame(source) and hasattr(source, "features"):  # Hugging Face
         table = _from_memory(source.to_dict())
-        features = {name: getattr(kind, "feature", kind) for name, kind in source.features.items()}
+        features = {
+            name: getattr(kind, "feature", kind) for name, kind in (source.features or {}).items()
+        }
         table.attrs["class_names"] = {
             name: kind.names for name, kind in features.items() if hasattr(kind, "names")
         }
@@ -162,12 +180,9 @@ def _from_memory(source: Any) -> pd.DataFrame:
     if isinstance(source, list | tuple):
         return _from_records(source, "the table")
     if isinstance(source, Mapping):
-        try:
-            return pd.DataFrame(dict(source), dtype=object).reset_index(drop=True)
-        except ValueError as error:
-            raise InputError(f"the columns do not make a table: {error}") from error
+        return _from_columns(source)
     raise InputError(
-        f"cannot read a {type(source).__name__}; give a file name, a pandas data frame, "
+        f"cannot read a {type(source)}; give a file name, a pandas data frame, "
         "a Hugging Face data set, a list of records or a mapping of columns"
     )
 

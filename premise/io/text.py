@@ -46,3 +46,5 @@ def parse_json(text: str, path: str | PathLike[str], first_line: int = 1) -> Any
             f"{path}, line {first_line + error.lineno - 1}: not valid JSON, or cut short "
             f"({error.msg}, column {error.colno})"
         ) from error
+    except (ValueError, RecursionError) as error:  # too long a number, too deep a nesting
+        raise InputError(f"{path}, line {first_line}: cannot read this JSON ({error})") from error

@@ -7,7 +7,8 @@ pay. Sweeps go on while the total falls.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
-from math import erfc, lgamma, log, log2, sqrt
+from itertools import compress
+from math import erfc, log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +19,18 @@ from premise.mining import kernels
 from premise.mining.columns import Clause, build_columns
 from premise.mining.covariates import Covariates
 from premise.mining.proposals import Candidate, Proposer
-from premise.mining.regression import Fit, Regression, Rows
+from premise.mining.regression import Regression, Rows
 from premise.mining.screening import MIN_SUPPORT
 from premise.pattern import Pattern
 
-_SEED_SLACK_BITS = 5.0
+_SEED_SLACK_BITS = 4.0
 """A seed this far from paying is still grown, since a third clause may make it pay."""
-_FIT_SLACK_BITS = 2.5
+_FIT_SLACK_BITS = 1.5
 """A candidate this far from paying still gets an exact fit, since estimates run low."""
 _COMPLETION_BITS = 4.0
+_DOUBT_BITS = 0.75
+_INDEPENDENT = 0.8
+ENTRY_BITS = 3.0
 
 
 def search(
@@ -45,7 +49,8 @@ def search(
         model = after
         on_step(len(model.patterns))
     model = state.completed(model)
-    return state.describe(model), round(empty.total_bits - model.total_bits, 4)
+    saved_bits = empty.total_bits - model.total_bits - ENTRY_BITS
+    return (state.describe(model), round(saved_bits, 4)) if saved_bits > 0 else ([], 0.0)
 
 
 def adjust_held_out(patterns: list[Pattern], held: Dataset, covariates: Covariates) -> list[Pattern]:
@@ -89,9 +94,7 @@ class _Model:
 
     @property
     def total_bits(self) -> float:
-        # The patterns may be named in any order, which gives back log2 k!.
-        order_bits = lgamma(len(self.patterns) + 1) / log(2)
-        return self.flag_bits + sum(pattern.price for pattern in self.patterns) - order_bits
+        return self.flag_bits + sum(pattern.price for pattern in self.patterns)
 
     @property
     def pattern_weights(self) -> NDArray[np.float64]:
@@ -125,18 +128,17 @@ class _Search:
                 trial.setdefault(variant.columns, (variant, 0.0))
 
         # An entry changes what the others would gain, so each is estimated anew at its turn.
-        discount = log2(len(model.patterns) + 1)
-        queue = [(-net, seed) for net, seed in proposer.seeds(-discount - _SEED_SLACK_BITS)]
+        queue = [(-net, seed) for net, seed in proposer.seeds(-_SEED_SLACK_BITS)]
         while queue:
             candidate = proposer.candidate(heappop(queue)[1])
             net = round(proposer.net(candidate), 6)
-            if net + discount < -_SEED_SLACK_BITS:
+            if net < -_SEED_SLACK_BITS:
                 continue
             if queue and net < -queue[0][0] - 1e-3:
                 heappush(queue, (-net, candidate.columns))
                 continue
             candidate = proposer.improve(candidate)
-            if candidate.columns in trial or proposer.net(candidate) + discount < -_FIT_SLACK_BITS:
+            if candidate.columns in trial or proposer.net(candidate) < -_FIT_SLACK_BITS:
                 continue
             weight = proposer.first_weight(candidate.rows)
             if weight * self.lean(candidate) > 0:
@@ -149,31 +151,32 @@ class _Search:
         return self.pruned(patterns, np.append(model.weights[: self.covariates.n_features], weights))
 
     def pruned(self, patterns: Sequence[Candidate], start: NDArray[np.float64], *, exact: bool = False) -> _Model:
-        """Fit, and drop the weakest pattern until each pays and pulls the way that it leans."""
+        """Fit, and drop patterns until each pays and pulls the way that it leans."""
         regression = self.regression(patterns)
-        first = regression.first_pattern
+        prices = np.array([pattern.price for pattern in patterns])
+        leans = np.array([self.lean(pattern) for pattern in patterns])
         fit = regression.fit(start)
-        kept = list(range(len(patterns)))
-
-        def net_gain(index: int, flag_bits: float) -> float:
-            contrary = fit.weights[first + index] * self.lean(patterns[index]) <= 0
-            return (0 if contrary else flag_bits) - patterns[index].price + log2(len(kept)) - 1e3 * contrary
-
         while True:
-            gains = {}
-            wald = _wald_bits(fit)[first:]
-            for index in kept:
-                clear = not exact and wald[index] > 2 * patterns[index].price
-                gains[index] = net_gain(index, wald[index] if clear else regression.without(fit, index).bits - fit.bits)
-            weak = sorted((round(gain, 3), patterns[index].columns, index) for index, gain in gains.items() if gain <= 0)
-            if not weak:
-                break
-            for _, _, index in weak:
-                smaller = regression.without(fit, index)
-                if net_gain(index, smaller.bits - fit.bits) <= 0:
-                    fit = smaller
-                    kept.remove(index)
-        return _Model([patterns[index] for index in kept], fit.weights[fit.active], regression.logits(fit), fit.bits, list(gains.values()))
+            kept = fit.active[regression.first_pattern :]
+            bits, independence = regression.estimate_gains(fit)
+            gains = bits - prices
+            hopeless = kept & (gains < -_DOUBT_BITS) & (independence > _INDEPENDENT)
+            if hopeless.any():
+                fit = regression.without(fit, np.flatnonzero(hopeless).tolist())
+                continue
+            for index in np.flatnonzero(kept & (exact | (gains < _DOUBT_BITS))):
+                gains[index] = regression.without(fit, [index]).bits - fit.bits - prices[index]
+            before = fit
+            # Of two patterns that explain each other, the weaker goes and the other then pays.
+            for index in np.argsort(gains.round(2), kind="stable"):
+                if kept[index] and gains[index] <= 0:
+                    smaller = regression.without(fit, [index])
+                    fit = smaller if smaller.bits - fit.bits <= prices[index] else fit
+            contrary = kept & (fit.weights[regression.first_pattern :] * leans <= 0)
+            if fit is before and contrary.any():
+                fit = regression.without(fit, [int(contrary.argmax())])
+            if fit is before:
+                return _Model(list(compress(patterns, kept)), fit.weights[fit.active], regression.logits(fit), fit.bits, gains[kept].tolist())
 
     def completed(self, model: _Model) -> _Model:
         proposer = self.proposer
@@ -214,7 +217,7 @@ class _Search:
         """What the flags would cost more with each clause left out of one pattern."""
         pattern, patterns = model.patterns[index], list(model.patterns)
         if len(pattern.columns) == 1:
-            return (round(model.gains[index] + pattern.price - log2(len(patterns)), 4),)
+            return (round(model.gains[index] + pattern.price, 4),)
         bits = []
         for dropped in pattern.columns:
             patterns[index] = self.proposer.candidate(tuple(c for c in pattern.columns if c != dropped))
@@ -224,8 +227,3 @@ class _Search:
 
     def regression(self, patterns: Sequence[Candidate]) -> Regression:
         return Regression(self.proposer.columns.errors, self.covariates, [p.rows for p in patterns])
-
-
-def _wald_bits(fit: Fit) -> NDArray[np.float64]:
-    """What each weight gains, by a quadratic approximation."""
-    return fit.weights**2 / np.diag(np.linalg.inv(fit.hessian)) / (2 * log(2))

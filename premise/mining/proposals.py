@@ -13,7 +13,9 @@ from premise.mining.columns import Columns
 from premise.mining.parallel import even_bounds, map_ranges
 from premise.mining.screening import MIN_SUPPORT, Forecast, Prices
 
-FIXED_BITS = 2.0
+LEAST_BITS = 7.0
+LEAST_STEP = 3.0
+FIXED_BITS = -1.0
 CLAUSE_BITS = 2.0
 
 _COMPANION_PRESENCE = 0.9
@@ -58,8 +60,9 @@ class Proposer:
     def candidate(self, columns: tuple[int, ...]) -> Candidate:
         chosen = np.array(sorted(columns), np.int64)
         rows = kernels.cover(self.columns, chosen)
-        price = self.prices.by_length[len(chosen)] + self.prices.by_column[chosen].sum()
-        return Candidate(tuple(chosen.tolist()), rows, float(price) - log2(max(len(rows), 1)))
+        price = screening.price_bits(self.prices, len(chosen), max(len(rows), 1))
+        price += float(self.prices.by_column[chosen].sum())
+        return Candidate(tuple(chosen.tolist()), rows, price)
 
     def gain(self, candidate: Candidate) -> float:
         return screening.estimate_gain(self.columns.errors, self.forecast, candidate.rows)
@@ -143,7 +146,7 @@ def price_list(columns: Columns) -> Prices:
     by_length = np.maximum.accumulate(choices) + FIXED_BITS + CLAUSE_BITS * np.arange(-1, longest)
     clauses_per_token = np.count_nonzero(~single) / max(np.count_nonzero(single), 1)
     by_column = np.where(sizes > 1, log2(1 + clauses_per_token) + 0.5 * sizes, 0.0)
-    return Prices(by_length, by_column)
+    return Prices(by_length, LEAST_BITS + LEAST_STEP * np.arange(-1.0, longest), by_column)
 
 
 def _sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:

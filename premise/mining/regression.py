@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import exp, log, log1p
 
 import numpy as np
@@ -17,7 +18,7 @@ Rows = NDArray[np.uint32]
 RIDGE = 0.02
 """Just enough to keep a weight finite where every covered row is an error."""
 
-_CONVERGED_NATS = 1e-5
+_CONVERGED_NATS = 1e-3
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Fit:
     bits: float
     """The flags' code length, with the ridge penalty."""
     hessian: Floats
+
+    @cached_property
+    def covariance(self) -> Floats:
+        return np.linalg.inv(self.hessian)
 
 
 class Regression:
@@ -61,12 +66,24 @@ class Regression:
             weights = weights - step
             nats, gradient, hessian = trial
 
-    def without(self, fit: Fit, pattern: int) -> Fit:
-        """The fit less one pattern, started where the other weights make up for it."""
-        dropped = np.arange(self._n_weights) == self.first_pattern + pattern
-        response = np.linalg.solve(fit.hessian, dropped)
-        start = fit.weights - response * (fit.weights[dropped] / response[dropped])
-        return self.fit(start, fit.active & ~dropped)
+    def without(self, fit: Fit, patterns: Sequence[int]) -> Fit:
+        """The fit less some patterns, started where the other weights make up for them."""
+        dropped = self.first_pattern + np.array(patterns)
+        response = fit.covariance[:, dropped]
+        start = fit.weights - response @ np.linalg.solve(response[dropped], fit.weights[dropped])
+        active = fit.active.copy()
+        active[dropped] = False
+        return self.fit(start, active)
+
+    def estimate_gains(self, fit: Fit) -> tuple[Floats, Floats]:
+        """For each pattern, about the bits that `without` would lose, and its independence.
+
+        Independence runs from 0, where other patterns could replace it, to 1. The estimate is
+        the loss with the other weights held, times that, and is good where it is near 1.
+        """
+        independence = 1 / (np.diag(fit.hessian) * np.diag(fit.covariance))
+        bits = _losses_without(*self._cells, fit.weights, self.first_pattern) / log(2)
+        return (bits * independence)[self.first_pattern :], independence[self.first_pattern :]
 
     def logits(self, fit: Fit) -> Floats:
         """For each row."""
@@ -158,3 +175,27 @@ def _derivatives(
         for j in range(i):
             hessian[i, j] = hessian[j, i] = hessian[i, j] * (active[i] and active[j])
     return nats, gradient, hessian
+
+
+@kernel
+def _losses_without(
+    starts: Ints,
+    features: Ints,
+    values: Floats,
+    sizes: Floats,
+    n_errors: Floats,
+    weights: Floats,
+    first_pattern: int,
+) -> Floats:
+    """The nats that setting one pattern's weight to 0 adds to the loss, for each weight."""
+    losses = -RIDGE * weights**2 / 2
+    for cell in range(len(starts) - 1):
+        logit = 0.0
+        for at in range(starts[cell], starts[cell + 1]):
+            logit += weights[features[at]] * values[at]
+        softplus = np.logaddexp(0.0, logit)
+        for feature in features[starts[cell] : starts[cell + 1]]:
+            if feature >= first_pattern and weights[feature]:
+                rise = np.logaddexp(0.0, logit - weights[feature]) - softplus
+                losses[feature] += sizes[cell] * rise + n_errors[cell] * weights[feature]
+    return losses

@@ -17,9 +17,10 @@ MIN_SUPPORT = 5
 
 
 class Prices(NamedTuple):
-    """Naming a pattern takes by_length[clauses] - log2(its rows) + by_column of each clause."""
+    """The tables behind `price_bits`."""
 
     by_length: Floats
+    least: Floats
     by_column: Floats
 
 
@@ -30,6 +31,12 @@ class Forecast(NamedTuple):
     """Each row's chance of being an error."""
     expected_errors: float
     actual_errors: int
+
+
+@kernel
+def price_bits(prices: Prices, length: int, n_rows: int) -> float:
+    """Naming a pattern of so many clauses and rows; each clause's `by_column` comes on top."""
+    return max(prices.by_length[length] - log2(n_rows), prices.least[length])
 
 
 @kernel
@@ -91,7 +98,7 @@ def _best_of(
 ) -> tuple[int, float]:
     """The tallied column that does most for the pattern `own`, and the net bits. Clears `sums`."""
     n, all_errors, all_expected = len(forecast.rates), forecast.actual_errors, forecast.expected_errors
-    price = prices.by_length[len(own) + 1]
+    price = 0.0
     for column in own:
         price += prices.by_column[column]
     best, best_net = -1, -inf
@@ -101,7 +108,7 @@ def _best_of(
         if n_rows < MIN_SUPPORT:
             continue
         net = _gain(n, all_errors, all_expected, n_rows, errors, expected)
-        net += log2(n_rows) - price - prices.by_column[column]
+        net -= price_bits(prices, len(own) + 1, n_rows) + price + prices.by_column[column]
         net = round(net * 1e6) / 1e6  # the order of the rows must not break a tie
         if (net, column) > (best_net, best) and is_disjoint(tokens, own, np.int64(column)):
             best, best_net = column, net
@@ -140,8 +147,8 @@ def best_seeds(columns: Columns, prices: Prices, forecast: Forecast, start: int,
         rows = columns.rows[columns.starts[column] : columns.starts[column + 1]]
         n_met = tally(columns, forecast, rows, column, sums, met)
         partner, net = _best_of(columns.tokens, prices, forecast, own, sums, met[:n_met])
-        alone = estimate_gain(columns.errors, forecast, rows) + log2(len(rows))
-        alone -= prices.by_length[1] + prices.by_column[column]
+        alone = estimate_gain(columns.errors, forecast, rows)
+        alone -= price_bits(prices, np.int64(1), len(rows)) + prices.by_column[column]
         partners[column - start] = partner if net > alone else -1
         nets[column - start] = max(net, alone)
     return partners, nets

@@ -14,7 +14,7 @@ from scipy.special import betaln, log_softmax, logsumexp
 
 Floats = NDArray[np.float64]
 
-_INVERSE_TEMPERATURES = np.append(0.0, 2.0 ** np.arange(-3, 4.1, 0.25))
+_INVERSE_TEMPERATURES = np.append(0.0, 2.0 ** np.linspace(-7, 5, 37))
 _SLOPES = np.linspace(0.0, 2.0, 21)
 
 
@@ -30,12 +30,12 @@ def class_bits(evidence: Floats, prior: Floats, labels: NDArray[np.int64], n_hel
     `evidence` is candidates x rows x classes: what each adds to the log prior.
     """
     rows = np.arange(len(labels))
-    likelihoods = [
-        log_softmax(prior + scale * candidate, axis=1)[rows, labels]
-        for candidate in evidence
-        for scale in _INVERSE_TEMPERATURES
-    ]
-    return _mixture_bits(np.array(likelihoods), prior[labels], n_held)
+    likelihoods = []
+    for candidate in evidence:
+        # Classes before rows, since numpy is slow at sums over a short last axis.
+        logits = prior[:, None] + _INVERSE_TEMPERATURES[:, None, None] * candidate.T.copy()
+        likelihoods.append(log_softmax(logits, axis=1)[:, labels, rows])
+    return _mixture_bits(np.concatenate(likelihoods), prior[labels], n_held)
 
 
 def gaussian_bits(predictions: Floats, labels: Floats, n_held: int) -> Floats:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -9,12 +11,11 @@ from numpy.typing import NDArray
 
 from premise.dataset import as_rows, tokenize
 from premise.errors import InputError
+from premise.io.cells import fold_label, parse_number
 from premise.tokenizer import Tokenizer
 
 Row = tuple[Sequence[str], ...]
 """The tokens of each text of a row: one text, a pair, or more."""
-
-MASK = "[MASK]"
 
 
 @dataclass(frozen=True)
@@ -63,36 +64,38 @@ def as_targets(labels: Iterable[Any], n_rows: int, regression: bool) -> Targets:
         raise InputError(
             f"there are {n_rows} texts but {len(values)} labels; give one label a text"
         )
-    for index, value in enumerate(values):
-        if not np.isscalar(value) or value != value or value == "":
-            raise InputError(
-                f"the label at index {index} is {value!r}; give every row one label, or drop it"
-            )
-    return _as_numbers(values) if regression else _as_classes(values)
-
-
-def _as_numbers(values: list[Any]) -> Targets:
-    numbers = np.full(len(values), np.nan)
-    for index, value in enumerate(values):
-        try:
-            numbers[index] = float(value)
-        except ValueError:
-            break
-    if not np.isfinite(numbers).all():
-        index = int(np.argmin(np.isfinite(numbers)))
-        raise InputError(
-            f"the label at index {index} is {values[index]!r}; a regression needs finite numbers"
-        )
-    return Targets(numbers, None)
-
-
-def _as_classes(values: list[Any]) -> Targets:
-    classes = {label: number for number, label in enumerate(sorted(set(values), key=str))}
-    if len(classes) == 1:
+    parsed = [parse_label(value, regression) for value in values]
+    if None in parsed:
+        index = parsed.index(None)
+        raise InputError(f"at index {index}, {describe_bad_label(values[index], regression)}")
+    if len(set(parsed)) == 1:
         raise InputError(f"every label is {values[0]!r}, which leaves nothing to predict")
+    if regression:
+        return Targets(np.array(parsed, np.float64), None)
+    classes, numbers = np.unique(np.array(parsed, object), return_inverse=True)
     if len(classes) > max(len(values) // 4, 16):
         raise InputError(
             f"{len(values)} rows have {len(classes)} different labels, too many to learn as "
             "classes; if they are quantities, use regression=True (--regression)"
         )
-    return Targets(np.array([classes[value] for value in values], np.int64), len(classes))
+    return Targets(numbers, len(classes))
+
+
+def parse_label(value: Any, regression: bool) -> str | float | None:
+    """A class's name, whatever its case and spacing, or a number. None if it is neither."""
+    if not np.isscalar(value) or value != value:
+        return None
+    return _parse_spelling(str(value), regression)
+
+
+@lru_cache
+def _parse_spelling(text: str, regression: bool) -> str | float | None:
+    if not regression:
+        return fold_label(text) or None
+    number = parse_number(text.strip())
+    return float(number) if number is not None and isfinite(number) else None
+
+
+def describe_bad_label(value: Any, regression: bool) -> str:
+    wanted = "a number such as 3.5" if regression else "one class"
+    return f"the label is {value!r:.40}; give {wanted}, or drop the row"

@@ -28,7 +28,8 @@ def linear_scores(
         offset = log_prior(targets.values, targets.n_classes)
     else:
         wanted, offset = targets.values.reshape(-1, 1), np.zeros(1)
-    starts, columns = train.indptr.astype(np.int64), train.indices.astype(np.int32)
+    # Unsigned, so that the kernel need not allow for negative indices.
+    starts, columns = train.indptr.astype(np.uint64), train.indices.astype(np.uint32)
     generator = np.random.default_rng(0)
     scores = []
     for penalty in penalties:
@@ -41,8 +42,8 @@ def linear_scores(
 
 @kernel
 def _dual_ascent(
-    starts: NDArray[np.int64],
-    columns: NDArray[np.int32],
+    starts: NDArray[np.uint64],
+    columns: NDArray[np.uint32],
     values: Floats,
     wanted: Floats,
     offset: Floats,

@@ -1,15 +1,18 @@
 """A result as a data frame."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import nan
 from operator import attrgetter
+from typing import Any
 
 import pandas as pd
 
 from premise.applying import Outcome
 from premise.result import Result
 
-_COLUMNS = {
+Getters = dict[str, Callable[[Any], Any]]
+
+_COLUMNS: Getters = {
     "pattern": str,
     **{name: attrgetter(name) for name in ("direction", "n_rows", "n_errors", "n_correct")},
     "error_rate": attrgetter("error_rate"),
@@ -37,7 +40,7 @@ def pattern_frame(result: Result) -> pd.DataFrame:
 
 
 def outcome_frame(outcomes: Sequence[Outcome]) -> pd.DataFrame:
-    columns = {
+    columns: Getters = {
         "pattern": lambda outcome: str(outcome.pattern),
         "direction": attrgetter("pattern.direction"),
         **{name: attrgetter(name) for name in _OUTCOME},

@@ -42,7 +42,8 @@ class Corpus:
             words = [[word.lower() for word in row] for row in words]
         lengths = np.fromiter(map(len, words), np.int64, len(words))
         vocabulary, word_ids = _number(words)
-        tag_names, layers = [], [word_ids]
+        tag_names: list[str] = []
+        layers = [word_ids]
         if tag_rows is not None:
             tag_names, tag_ids = _number(tag_rows)
             layers.append(tag_ids + len(vocabulary))

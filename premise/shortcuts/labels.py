@@ -1,6 +1,7 @@
 """Labels and predictions, checked and spelled one way."""
 
 from collections.abc import Iterable, Mapping
+from math import trunc
 from numbers import Real
 from typing import Any
 
@@ -31,7 +32,8 @@ def name_of(value: Any) -> str:
         return drop_zero_decimals(tidy(value))
     if isinstance(value, bool):
         return str(value)
-    return str(int(value)) if isinstance(value, Real) and float(value).is_integer() else ""
+    whole = isinstance(value, Real) and float(value).is_integer()
+    return str(trunc(value)) if whole else ""
 
 
 def check_distinct(names: Iterable[str]) -> None:

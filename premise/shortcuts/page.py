@@ -30,7 +30,7 @@ def render_report(
 
     def examples(rule: Rule) -> list[tuple[str, str, str]]:
         words = [] if rule.tag_positions else tokenizer(str(rule))
-        rows = corpus.rows_holding(words)[:_EXAMPLES] if words else []
+        rows = corpus.rows_holding(words)[:_EXAMPLES].tolist() if words else []
         return [parts for row in rows if (parts := split_at(strings[row], words, tokenizer))]
 
     def listed(found: list[Rule], neutral: bool) -> list[Rule]:

@@ -42,8 +42,16 @@ def test_hugging_face_class_labels_go_by_their_names(tmp_path):
     assert premise.load(rows, pred="names", category="label").texts[1] == ["b", "label=pos"]
     assert premise.load(tmp_path, pred="names").errors.tolist() == [False, True]
     assert premise.load(rows.select([2, 1]), pred="ids").texts == ["c", "b"]
+    one_column = premise.Dataset.from_texts(rows["text"], rows["ids"])
+    result = premise.Result.from_clauses(one_column, [[["c"]]], miner="test")
+    assert result.match(rows["text"]).tolist() == result.match(rows).tolist() == [[0], [0], [1]]
     with pytest.raises(InputError, match="the splits test; give one"):
         premise.load(datasets.DatasetDict(test=rows))
+
+
+def test_series_go_by_position():
+    columns = {"text": pd.Series(["a", "b"], index=[1, 0]), "error": pd.Series([1, 0])}
+    assert premise.load(columns).texts == ["a", "b"]
 
 
 def test_flags_in_any_spelling_and_either_way_round():
@@ -183,7 +191,9 @@ def test_other_columns_become_covariates():
         ({"text": ["a", 7], "error": [1, 0]}, {}, "7 is neither a string"),
         ({"text": ["a", "b"], "error": [1, None]}, {}, "index 1, .* the flag is missing"),
         ({"text": ["a", "b"], "error": [1, 0.3]}, {}, "the flag is 0.3"),
-        ({"text": ["a"], "error": [1, 0]}, {}, "do not make a table"),
+        ({"text": ["a"], "error": [1, 0]}, {}, "differ in length"),
+        ({"text": "abc", "error": [1, 0]}, {}, "give a list"),
+        ({"text": ["a"], "x": [1]}, {"error": [1]}, "must be the name of one column"),
         ({"text": ["a"], "flag": [1]}, {}, "say which rows"),
         ({"text": ["a"], "error": [1], "correct": [1]}, {}, "say which rows"),
         ({"text": ["a"], "question": ["b"], "error": [1]}, {}, "say which column"),

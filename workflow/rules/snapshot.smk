@@ -1,10 +1,10 @@
-# HTML pages stay out, since they quote rows of data sets that may not be passed on.
+# The patterns' HTML pages stay out, since they quote rows of data sets that may not be passed on.
 KEPT = [
     path
     for stage in config["stages"]
-    if stage in ("patterns", "benchmark")
     for path in getattr(rules, stage).input
-    if not path.endswith((".html", ".json", "found.csv"))
+    if not (stage == "patterns" and path.endswith((".html", ".json")))
+    and not path.endswith("found.csv")
 ]
 
 

@@ -135,8 +135,8 @@ def commonest_table(study: Study, length: int, listed: int = LISTED) -> pd.DataF
                 }
             )
         theirs.sort(key=lambda row: -row["thesis_share"])
-        for left, right in zip_longest(ours.to_dict("records"), theirs, fillvalue={}):
-            rows.append({"set": name} | left | right)
+        for left, right in zip_longest(ours.to_dict("records"), theirs):
+            rows.append({"set": name} | (left or {}) | (right or {}))
     columns = ["set", "sequence", "claims", "share", *theirs[0]]
     return pd.DataFrame(rows, columns=columns).astype({"claims": "Int64"})
 

@@ -1,0 +1,174 @@
+"""Measure in bits whether a capability, such as word order, helps to predict the labels."""
+
+import pkgutil
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from premise.errors import InputError
+from premise.io.atomic import check_outputs
+from premise.io.formats import INPUT_FORMATS
+
+_OPTIONS_OF = {
+    "column": ["column"],
+    "order": [],
+    "pos": ["tag", "tagger", "hide"],
+    "words": ["words", "hide"],
+    "male": ["hide"],
+    "female": ["hide"],
+    "patterns": ["patterns", "hide"],
+    "function": ["function", "control"],
+}
+_OPTIONAL = {"tagger", "hide", "control"}
+_CLASSES_SHOWN = 12
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a table of texts and their labels")
+    add = parser.add_argument_group("input").add_argument
+    add("--text", action="append", metavar="COL", help="repeat for pairs (default: text)")
+    add("--label", default="label", metavar="COL", help="what to predict (default: label)")
+    add("--regression", action="store_true", help="the labels are quantities")
+    add("--format", choices=INPUT_FORMATS, help="default: by the file's suffix")
+    add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
+
+    add = parser.add_argument_group("capability").add_argument
+    add("--capability", choices=_OPTIONS_OF, help="without one, the code length alone")
+    add("--column", action="append", metavar="COL", help="column: what to add; may be repeated")
+    add("--tag", help="pos: a universal tag such as NOUN, VERB or ADJ")
+    add("--tagger", metavar="PIPELINE", help="pos: a spaCy pipeline's name or folder")
+    add("--words", metavar="FILE", help="words: one a line")
+    add("--patterns", metavar="FILE", help="patterns: saved by premise mine or premise shortcuts")
+    add("--function", metavar="MODULE:NAME", help="function: gives a text the capability")
+    add("--control", metavar="MODULE:NAME", help="function: changes it as much, without")
+    add("--hide", choices=["mask", "delete"], help="default: delete words and patterns, else mask")
+
+    group = parser.add_argument_group("learner (default: linear models on n-grams)")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--encoder", metavar="NAME", help="fine-tune this Hugging Face encoder, by name or folder")
+    add("--estimator", metavar="MODULE:NAME", help="a scikit-learn estimator, or its class")
+    add = group.add_argument
+    add("--learning-rate", type=float, action="append", metavar="RATE", help="repeat to tune")
+    add("--epochs", type=int, metavar="N", help="of the encoder (default: 3)")
+
+    parser.add_argument("--seeds", type=int, default=5, metavar="N", help="default: 5")
+    parser.add_argument("-o", "--output", metavar="FILE", help="every code's length, as JSON")
+
+
+def run(arguments: Namespace) -> None:
+    from premise import rda
+    from premise.io.stored import write_stored
+    from premise.rda.display import code_records, format_codes
+
+    _check(arguments)
+    texts, labels, added = _read(arguments)
+    options = {
+        "learner": _learner(arguments),
+        "regression": arguments.regression,
+        "progress": sys.stderr.isatty(),
+    }
+    if arguments.capability:
+        capability = _capability(arguments, added)
+        comparison = rda.compare(texts, labels, capability, seeds=arguments.seeds, **options)
+        text = str(comparison)
+        if arguments.output:
+            comparison.save(arguments.output)
+    else:
+        seeds = range(arguments.seeds)
+        codes = {"original": [rda.codelength(texts, labels, seed=s, **options) for s in seeds]}
+        text = format_codes(codes)
+        if arguments.output:
+            write_stored(arguments.output, {"codes": code_records(codes, seeds)}, "codes")
+    if not arguments.regression:  # so that a stray "n/a" among them is seen
+        counts = Counter(labels).most_common()
+        shown = ", ".join(f"{name!r:.30} ({count:,})" for name, count in counts[:_CLASSES_SHOWN])
+        print(f"Classes: {shown}{' and more' * (len(counts) > _CLASSES_SHOWN)}.")
+    print(text)
+
+
+def _check(arguments: Namespace) -> None:
+    """Refuse, before the long work, an option that is missing or would have no effect."""
+    own = _OPTIONS_OF.get(arguments.capability, [])
+    for option in sorted(set().union(*_OPTIONS_OF.values())):
+        given = getattr(arguments, option) is not None
+        if given and option not in own:
+            users = " or ".join(name for name in _OPTIONS_OF if option in _OPTIONS_OF[name])
+            raise InputError(f"--{option} needs --capability {users}")
+        if not given and option in own and option not in _OPTIONAL:
+            raise InputError(f"--capability {arguments.capability} needs --{option}")
+    if not arguments.encoder and (arguments.learning_rate or arguments.epochs is not None):
+        raise InputError("--learning-rate and --epochs need --encoder")
+    if arguments.seeds < 1:
+        raise InputError(f"--seeds is {arguments.seeds}; give how many to run, such as 5")
+    inputs = filter(None, [arguments.file, arguments.words, arguments.patterns])
+    check_outputs([arguments.output], inputs)
+
+
+def _read(arguments: Namespace) -> tuple[list[Any], list[Any], list[Any]]:
+    from premise.rda.table import read_labelled
+
+    return read_labelled(
+        arguments.file,
+        texts=arguments.text or ["text"],
+        label=arguments.label,
+        added=arguments.column or [],
+        regression=arguments.regression,
+        format=arguments.format,
+        encoding=arguments.encoding,
+    )
+
+
+def _capability(arguments: Namespace, added: list[Any]) -> Any:
+    from premise import rda
+    from premise.columns import fold_name
+    from premise.io.text import read_lines
+    from premise.rda.capabilities import read_patterns
+
+    hide: dict[str, Any] = {"delete": arguments.hide == "delete"} if arguments.hide else {}
+    match arguments.capability:
+        case "column":
+            return rda.added_column(added, name=" and ".join(map(repr, arguments.column)))
+        case "order":
+            return rda.word_order()
+        case "pos":
+            tagger = {"tags": arguments.tagger} if arguments.tagger else {}
+            return rda.part_of_speech(arguments.tag, **tagger, **hide)
+        case "words":
+            return rda.word_list(filter(str.strip, read_lines(arguments.words)), **hide)
+        case "patterns":
+            found = read_patterns(arguments.patterns)
+            mined = list(getattr(getattr(found, "columns", None), "worded", ()))
+            given = list(map(fold_name, arguments.text or []))
+            if given != mined and sorted(given) == sorted(mined):
+                raise InputError(f"give --text in the order of the patterns: {', '.join(mined)}")
+            return rda.saved_patterns(found, **hide)
+        case "function":
+            control = _imported(arguments.control, "--control") if arguments.control else None
+            return rda.own_function(_imported(arguments.function, "--function"), control)
+    return rda.gendered_words(arguments.capability, **hide)
+
+
+def _learner(arguments: Namespace) -> Any:
+    from premise.rda import EncoderLearner
+
+    if arguments.encoder:
+        given = {"learning_rates": arguments.learning_rate, "epochs": arguments.epochs}
+        return EncoderLearner(
+            arguments.encoder, **{k: v for k, v in given.items() if v is not None}
+        )
+    if arguments.estimator:
+        found = _imported(arguments.estimator, "--estimator")
+        return found() if callable(found) else found
+    return None
+
+
+def _imported(name: str, flag: str) -> Any:
+    sys.path.append(str(Path.cwd()))
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(
+            f"cannot use {flag} {name}: {error}; for `thing` in ./my_code.py, give my_code:thing"
+        ) from error

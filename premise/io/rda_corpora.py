@@ -1,0 +1,141 @@
+"""The corpora of the study of capabilities: SST-2, e-SNLI, StrategyQA and HotpotQA."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any, Self
+
+import numpy as np
+
+from premise.errors import InputError
+from premise.io.cells import tidy, unpack_list
+from premise.io.stored import validate
+from premise.io.tables import column_cells, has_column, read_table
+from premise.io.text import read_json, read_lines
+
+File = str | PathLike[str]
+
+_BREAK_PREFIX = re.compile(r"^HOTPOT_[a-z]+_")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    texts: list[Any]
+    """Strings, or pairs of them."""
+    labels: list[Any]
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    """What might be added to the texts."""
+
+    def sample(self, n_rows: int | None) -> Self:
+        """At most this many rows, at random, and the same ones on every call."""
+        kept = np.sort(np.random.default_rng(0).permutation(len(self.texts))[:n_rows])
+        return type(self)(
+            [self.texts[row] for row in kept],
+            [self.labels[row] for row in kept],
+            {name: [values[row] for row in kept] for name, values in self.columns.items()},
+        )
+
+
+def read_sst2(path: File) -> Corpus:
+    rows = {number: line.strip() for number, line in enumerate(read_lines(path), 1) if line.strip()}
+    for number, line in rows.items():
+        if not re.match(r"[01]\s", line):
+            raise InputError(f"{path}, line {number}: expected 0 or 1, a space and the sentence")
+    return Corpus([line[2:] for line in rows.values()], [line[0] for line in rows.values()])
+
+
+def read_esnli(premises: File, hypotheses: File, labels: File, explanations: File) -> Corpus:
+    paths = premises, hypotheses, labels, explanations
+    first, second, classes, reasons = files = [list(map(tidy, read_lines(path))) for path in paths]
+    for path, lines in zip(paths, files, strict=True):
+        if len(lines) != len(first):
+            raise InputError(
+                f"{path} has {len(lines)} lines, but {premises} has {len(first)}; "
+                "e-SNLI's files must match line by line"
+            )
+    return Corpus(list(zip(first, second, strict=True)), classes, {"explanation": reasons})
+
+
+@dataclass
+class _StrategyQuestion:
+    question: str
+    answer: bool
+    decomposition: list[str]
+    facts: list[str]
+
+
+def read_strategyqa(path: File) -> Corpus:
+    questions = validate(list[_StrategyQuestion], read_json(path), f"{path}: questions")
+    return _with_steps(
+        [(q.question, q.answer, " ".join(q.decomposition), " ".join(q.facts)) for q in questions]
+    )
+
+
+@dataclass
+class _HotpotQuestion:
+    _id: str
+    question: str
+    answer: str
+    context: list[tuple[str, list[str]]]
+    supporting_facts: list[tuple[str, int]]
+    decomposition: str | list[str] = ""
+
+
+def read_hotpotqa(path: File, decompositions: File | None = None, *, task: str) -> Corpus:
+    """HotpotQA's own JSON as a task with classes, since the learners cannot point at a span.
+
+    "yes_no" is the questions with such an answer. "paragraphs" pairs each other question with
+    each of its paragraphs, labelled by whether the answer is in it. The decompositions are a
+    table, or else a key "decomposition" of each question.
+    """
+    questions = validate(list[_HotpotQuestion], read_json(path), f"{path}: questions")
+    listed = _read_decompositions(decompositions) if decompositions else {}
+    rows: list[tuple[Any, Any, str, str]] = []
+    n_without = 0
+    for each in questions:
+        answer = tidy(each.answer).lower()
+        if (answer in ("yes", "no")) != (task == "yes_no"):
+            continue
+        steps = _as_text(listed.get(each._id) if decompositions else each.decomposition)
+        if not steps:
+            n_without += 1
+            continue
+        paragraphs = dict(each.context)
+        # Slices, since a few of HotpotQA's supporting facts lie past their paragraph's end.
+        found = (paragraphs.get(title, [])[at : at + 1] for title, at in each.supporting_facts)
+        facts = _as_text([sentence for sentences in found for sentence in sentences])
+        if task == "yes_no":
+            rows.append((each.question, answer, steps, facts))
+        else:
+            for text in map(_as_text, paragraphs.values()):
+                rows.append(((each.question, text), answer in text.lower(), steps, facts))
+    if not rows:
+        raise InputError(
+            f"{path} has no question for the task {task} with a decomposition ({n_without} have "
+            "none); give a table of ids and decompositions, or leave this task out"
+        )
+    if n_without:
+        warnings.warn(f"{n_without} questions of {path} have no decomposition", stacklevel=2)
+    return _with_steps(rows)
+
+
+def _read_decompositions(path: File) -> dict[str, Any]:
+    table = read_table(path, ["decomposition"])
+    key = next((name for name in ("question_id", "_id") if has_column(table, name)), "id")
+    ids = (_BREAK_PREFIX.sub("", tidy(cell)) for cell in column_cells(table, key))
+    return dict(zip(ids, map(unpack_list, column_cells(table, "decomposition")), strict=True))
+
+
+def _as_text(value: Any) -> str:
+    return tidy(" ".join(map(str, value)) if isinstance(value, list) else value)
+
+
+def _with_steps(rows: Sequence[tuple[Any, Any, str, str]]) -> Corpus:
+    """From each row's text, label, sub-questions and facts."""
+    columns = {
+        "decomposition": [steps for _, _, steps, _ in rows],
+        "facts": [f"{steps} {facts}" for _, _, steps, facts in rows],
+    }
+    return Corpus([row[0] for row in rows], [row[1] for row in rows], columns)

@@ -1,0 +1,89 @@
+"""The two questions that users ask: what do the labels cost, and does a capability lower that?"""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from premise.errors import InputError
+from premise.rda.calibration import Floats
+from premise.rda.capabilities import Capability, Draw
+from premise.rda.comparison import Comparison
+from premise.rda.inputs import Row, Targets, as_list, as_targets, tokenize_rows
+from premise.rda.learners import Learner, as_learner
+from premise.rda.online import Code, Indices, block_ends, check_seed, online_code
+
+
+def codelength(
+    texts: Iterable[Any],
+    labels: Iterable[Any],
+    *,
+    seed: int = 0,
+    learner: Any = None,
+    regression: bool = False,
+    progress: bool = False,
+) -> Code:
+    """The online code of `labels`, given `texts`.
+
+    A text is a string or a list of tokens, and a pair is a tuple of two texts. `learner` is a
+    scikit-learn estimator, an `EncoderLearner` or any `Learner`; by default an `NgramLearner`.
+    """
+    rows = tokenize_rows(texts)
+    targets = as_targets(labels, len(rows), regression)
+    return code_rows(rows, targets, as_learner(learner), check_seed(seed), progress)
+
+
+def compare(
+    texts: Iterable[Any],
+    labels: Iterable[Any],
+    capability: Capability,
+    *,
+    seeds: int | Iterable[int] = 5,
+    learner: Any = None,
+    regression: bool = False,
+    progress: bool = False,
+) -> Comparison:
+    """Code the labels with the original texts, the changed ones and the matched control.
+
+    `seeds` is a list of seeds, or a count of them from 0. The rest is as in `codelength`.
+    """
+    if not isinstance(capability, Capability):
+        raise InputError(
+            f"the capability is {capability!r:.60}; make one with a call such as "
+            "premise.rda.word_order() or premise.rda.own_function(function)"
+        )
+    listed = seeds if isinstance(seeds, Iterable) else range(check_seed(seeds))
+    chosen = tuple(dict.fromkeys(map(check_seed, listed)))
+    if len(chosen) < 2:
+        raise InputError(f"a standard error needs two seeds or more, and there are {len(chosen)}")
+    given = as_list(texts, "texts")
+    rows = tokenize_rows(given)
+    targets, learner = as_targets(labels, len(rows), regression), as_learner(learner)
+    block_ends(len(rows))  # refuses too few rows before any is tagged
+    arms = {"original": lambda _: rows, **capability.arms(given, rows)}
+    codes: dict[str, list[Code]] = {arm: [] for arm in arms}
+    for seed, arm in tqdm(list(product(chosen, arms)), unit="code", disable=not progress):
+        codes[arm].append(code_rows(draw_arm(arms[arm], seed), targets, learner, seed, progress))
+    return Comparison(capability=capability.name, adds=capability.adds, seeds=chosen, codes=codes)
+
+
+def draw_arm(draw: Draw, seed: int) -> list[Row]:
+    # A stream of its own, or a control's permutation would be the very order of the rows.
+    return draw(np.random.default_rng([seed, 1]))
+
+
+def code_rows(
+    rows: Sequence[Row], targets: Targets, learner: Learner, seed: int, progress: bool = False
+) -> Code:
+    def predict(train: Indices, known: Targets, scored: Indices) -> Floats:
+        return learner.scores(
+            [rows[index] for index in train],
+            known.values,
+            [rows[index] for index in scored],
+            n_classes=known.n_classes,
+            seed=seed,
+        )
+
+    return online_code(targets, predict, seed, progress)

@@ -1,0 +1,211 @@
+"""Ways to give a learner a capability or take one away, each with a matched control.
+
+The control changes the texts as much as the capability does, but at random, so that the cost of
+any change at all is not mistaken for the worth of this one.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from premise.errors import InputError
+from premise.io.text import read_json
+from premise.models import tagger
+from premise.rda import hiding
+from premise.rda.gendered import GENDERED
+from premise.rda.inputs import Row, as_list, tokenize_rows
+from premise.result import Result
+from premise.shortcuts.rules import RuleSet
+from premise.tokenizer import Tokenizer
+
+_LISTS = (list, tuple, np.ndarray)
+
+Draw = Callable[[Generator], list[Row]]
+"""The rows of one arm, given the seed's random numbers."""
+Arms = dict[str, Draw]
+"""Under "changed", and under "control" unless the original texts serve as that."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Capability:
+    """What `compare` takes. The functions of this module make them."""
+
+    name: str
+    adds: bool
+    """Whether the changed texts have the capability; otherwise they have lost it."""
+    arms: Callable[[list[Any], list[Row]], Arms]
+    """Takes the texts as they were given, and as tokens."""
+
+
+def added_column(values: Iterable[Any], *, name: str = "the added column") -> Capability:
+    """One more text a row, or a list of them such as sub-questions, which are joined into one.
+
+    The control gets another row's.
+    """
+    entries = [each if isinstance(each, _LISTS) else [each] for each in as_list(values, name)]
+    added = tokenize_rows(" ".join(map(_spelt, entry)) for entry in entries)
+
+    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+        if len(added) != len(rows):
+            raise InputError(f"there are {len(rows)} texts but {len(added)} values in {name}")
+
+        def joined(order: Iterable[int]) -> list[Row]:
+            return [row + added[index] for row, index in zip(rows, order, strict=True)]
+
+        return {
+            "changed": lambda _: joined(range(len(rows))),
+            "control": lambda generator: joined(generator.permutation(len(rows))),
+        }
+
+    return Capability(name=name, adds=True, arms=arms)
+
+
+def word_order() -> Capability:
+    """Shuffles the tokens within each text. The original, with the same tokens, is the control."""
+
+    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+        def shuffled(generator: Generator) -> list[Row]:
+            return [
+                tuple([text[at] for at in generator.permutation(len(text))] for text in row)
+                for row in rows
+            ]
+
+        return {"changed": shuffled}
+
+    return Capability(name="word order", adds=False, arms=arms)
+
+
+def part_of_speech(
+    tag: str, *, tags: str | Iterable[Any] = tagger.DEFAULT_TAGGER, delete: bool = False
+) -> Capability:
+    """Masks the words with this tag. The control masks as many random words of the same text.
+
+    `tags` is a spaCy pipeline's name or folder, or a tag for each token, laid out as the texts are.
+    """
+    own_tags = None if isinstance(tags, str) else tokenize_rows(tags)
+    if own_tags is None and tag.upper() not in tagger.TAGS:
+        raise InputError(f"{tag!r} is no part of speech; choose from {', '.join(tagger.TAGS)}")
+
+    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+        tagged = tag_rows(rows, str(tags)) if own_tags is None else own_tags
+        if [list(map(len, row)) for row in tagged] != [list(map(len, row)) for row in rows]:
+            raise InputError("the tags do not line up with the tokens; give both as lists")
+        places = hiding.places_of(tagged, {tag.lower()})
+        return _hidden_in_place(rows, places, f"word tagged {tag}", delete, others_first=False)
+
+    return Capability(name=f"the part of speech {tag}", adds=False, arms=arms)
+
+
+def word_list(words: Iterable[str], *, delete: bool = True) -> Capability:
+    """Hides these words, in any case. The control hides random words that are as frequent.
+
+    They are deleted by default: where they all point to one label, a mask would point there too.
+    """
+    listed = set()
+    for word in as_list(words, "words"):
+        if not isinstance(word, str) or len(word.split()) != 1:
+            raise InputError(f"the word list holds {word!r:.40}; give one word an entry")
+        listed.add(Tokenizer(lowercase=True).normalise(word.strip()))
+    return _hidden_everywhere("the word list", listed, listed, delete)
+
+
+def gendered_words(gender: str, *, delete: bool = False) -> Capability:
+    """Masks the "male" or the "female" list. The control draws on neither."""
+    if gender not in GENDERED:
+        raise InputError(f"there is no list for {gender!r}; choose male or female")
+    both = set().union(*GENDERED.values())
+    return _hidden_everywhere(f"the {gender}-gendered list", set(GENDERED[gender]), both, delete)
+
+
+def saved_patterns(
+    source: Result | RuleSet | str | os.PathLike[str], *, delete: bool = True
+) -> Capability:
+    """Hides the tokens of patterns, or of significant shortcut rules, where they hold.
+
+    The control hides as many other words of the same text. Mine on other rows than these: patterns
+    chosen by looking at these labels will seem to help, even if the labels are noise.
+    """
+    found = source if isinstance(source, Result | RuleSet) else read_patterns(source)
+
+    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+        if isinstance(found, Result):
+            places, what = hiding.pattern_places(rows, found), "saved pattern"
+        else:
+            places, what = hiding.rule_places(rows, found), "significant rule"
+        return _hidden_in_place(rows, places, what, delete, others_first=True)
+
+    return Capability(name="the saved patterns", adds=False, arms=arms)
+
+
+def own_function(
+    function: Callable[[Any], Any], control: Callable[[Any], Any] | None = None
+) -> Capability:
+    """`function` turns a row's text into the one with the capability, and `control` into one that
+    is changed as much but lacks it. Without `control`, the original texts serve."""
+    for given in function, control or function:
+        if not callable(given):
+            raise InputError(f"{given!r:.60} is not a function; give one that rewrites a text")
+
+    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+        def applied(rewrite: Callable[[Any], Any]) -> Draw:
+            rewritten = tokenize_rows([rewrite(text) for text in texts])
+            return lambda _: rewritten
+
+        return {"changed": applied(function)} | ({"control": applied(control)} if control else {})
+
+    return Capability(name=getattr(function, "__name__", "the function"), adds=True, arms=arms)
+
+
+def _spelt(value: Any) -> str:
+    """Empty for None and NaN."""
+    return str(value) if np.isscalar(value) and value == value else ""
+
+
+def tag_rows(rows: Sequence[Row], model: str) -> list[Row]:
+    columns = (tagger.tag(column, model=model) for column in zip(*rows, strict=True))
+    return list(zip(*columns, strict=True))
+
+
+def read_patterns(path: str | os.PathLike[str]) -> Result | RuleSet:
+    stored = read_json(path)
+    return (
+        RuleSet.load(path) if isinstance(stored, dict) and "rules" in stored else Result.load(path)
+    )
+
+
+def _hidden_in_place(
+    rows: list[Row], places: hiding.Places, what: str, delete: bool, *, others_first: bool
+) -> Arms:
+    if not places:
+        raise InputError(f"no {what} occurs in the texts, so there is nothing to hide")
+
+    def control(generator: Generator) -> list[Row]:
+        drawn = hiding.as_many_at_random(rows, places, generator, others_first=others_first)
+        return hiding.hide(rows, drawn, delete)
+
+    return {"changed": lambda _: hiding.hide(rows, places, delete), "control": control}
+
+
+def _hidden_everywhere(name: str, words: set[str], spared: set[str], delete: bool) -> Capability:
+    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+        places = hiding.places_of(rows, words)
+        if not places:
+            raise InputError(f"no word of {name} occurs in the texts, so there is nothing to hide")
+        split = sorted(word for word in words if len(Tokenizer()(word)) > 1)
+        if split and not hiding.places_of(rows, set(split)):
+            raise InputError(
+                f"{name} holds {split[0]!r:.40}, which the tokenizer splits, so that it would "
+                "never be hidden; list its parts, or give the texts as lists of tokens"
+            )
+
+        def control(generator: Generator) -> list[Row]:
+            matched = hiding.frequency_matched(rows, words, spared, generator)
+            return hiding.hide(rows, hiding.places_of(rows, matched), delete)
+
+        return {"changed": lambda _: hiding.hide(rows, places, delete), "control": control}
+
+    return Capability(name=name, adds=False, arms=arms)

@@ -1,0 +1,112 @@
+"""Paired differences between the codes of several arms."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Self
+
+import numpy as np
+from scipy.special import stdtrit
+
+from premise.io.stored import write_stored
+from premise.rda.calibration import Floats
+from premise.rda.display import code_records, format_codes
+from premise.rda.online import Code
+from premise.report.terminal import format_table
+
+
+@dataclass(frozen=True, kw_only=True)
+class Saving:
+    """The bits that a capability saves: the mean of differences paired by seed."""
+
+    bits: float
+    standard_error: float
+    """Over seeds: how far another order of the same rows would move `bits`."""
+    row_standard_error: float
+    """Over rows: about how far other rows from the same source would."""
+    interval: tuple[float, float]
+    """95%, by whichever of the two errors makes it wider."""
+
+    @classmethod
+    def of(cls, differences: Floats) -> Self:
+        """`differences` is seeds x rows.
+
+        Seeds alone would not do: they all see the same rows, and so the same chance agreement
+        between a useless input and the labels.
+        """
+        n_seeds, n_rows = differences.shape
+        by_seed, by_row = differences.sum(axis=1), differences.mean(axis=0)
+        bits = float(by_seed.mean())
+        seed_error = by_seed.std(ddof=1) / np.sqrt(n_seeds)
+        row_error = by_row.std(ddof=1) * np.sqrt(n_rows)
+        margins = stdtrit([n_seeds - 1, n_rows - 1], 0.975) * [seed_error, row_error]
+        margin = float(margins.max())
+        return cls(
+            bits=bits,
+            standard_error=float(seed_error),
+            row_standard_error=float(row_error),
+            interval=(bits - margin, bits + margin),
+        )
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Comparison:
+    capability: str
+    adds: bool
+    """Whether the changed texts have the capability; otherwise they have lost it."""
+    seeds: tuple[int, ...]
+    codes: Mapping[str, Sequence[Code]]
+    """One code a seed, under "original", "changed" and, if there is one, "control"."""
+
+    @property
+    def saving(self) -> Saving:
+        """Against the matched control."""
+        return Saving.of(self.differences("control" if "control" in self.codes else "original"))
+
+    @property
+    def raw_saving(self) -> Saving:
+        """Against the original texts."""
+        return Saving.of(self.differences("original"))
+
+    @property
+    def verdict(self) -> str:
+        """It "helps" where both intervals lie above zero, and "hurts" where both lie below."""
+        bounds = np.array([self.saving.interval, self.raw_saving.interval])
+        return "helps" if (bounds > 0).all() else "hurts" if (bounds < 0).all() else "unclear"
+
+    def differences(self, against: str) -> Floats:
+        """Seeds x rows: the bits saved on each label, against "control" or "original"."""
+        pairs = zip(self.codes[against], self.codes["changed"], strict=True)
+        shortening = np.array([other.row_bits - changed.row_bits for other, changed in pairs])
+        return shortening if self.adds else -shortening
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write JSON with the savings, and the length and learning curve of every code."""
+        values = {
+            name: getattr(self, name) for name in ("capability", "verdict", "saving", "raw_saving")
+        }
+        write_stored(path, values | {"codes": code_records(self.codes, self.seeds)}, "codes")
+
+    def __repr__(self) -> str:
+        return f"Comparison({self.capability}: {self.verdict}, saves {self.saving.bits:.1f} bits)"
+
+    def __str__(self) -> str:
+        changed = f"{'with' if self.adds else 'without'} {self.capability}"
+        names = {"original": "original texts", "control": "matched control", "changed": changed}
+        savings = [
+            [
+                f"{saving.bits:,.1f}",
+                f"{saving.standard_error:,.1f}",
+                "{:,.1f} to {:,.1f}".format(*saving.interval),
+                names[arm],
+            ]
+            for arm, saving in [("control", self.saving), ("original", self.raw_saving)]
+            if arm in self.codes
+        ]
+        return "\n\n".join(
+            [
+                format_codes({names[arm]: codes for arm, codes in self.codes.items()}),
+                format_table(["bits saved", "s.e.", "95% interval", "against"], savings),
+                f"Verdict on {self.capability}, for this learner: {self.verdict}.",
+            ]
+        )

@@ -1,0 +1,135 @@
+"""Which tokens to hide, and which to hide in their place as a control."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from premise.dataset import Dataset
+from premise.errors import InputError
+from premise.rda.inputs import Row
+from premise.result import Result
+from premise.shortcuts.rules import RuleSet
+
+MASK = "[MASK]"
+_FREQUENCY_TOLERANCE = 1.25
+
+Places = dict[tuple[int, int], set[int]]
+"""The positions of some tokens, by row and by text within the row."""
+
+
+def each_text(rows: Sequence[Row]) -> Iterator[tuple[tuple[int, int], Sequence[str]]]:
+    for index, row in enumerate(rows):
+        for column, tokens in enumerate(row):
+            yield (index, column), tokens
+
+
+def hide(rows: Sequence[Row], places: Places, delete: bool) -> list[Row]:
+    hidden = [list(row) for row in rows]
+    for (index, column), positions in places.items():
+        hidden[index][column] = [
+            MASK if position in positions else token
+            for position, token in enumerate(rows[index][column])
+            if not (delete and position in positions)
+        ]
+    return list(map(tuple, hidden))
+
+
+def places_of(rows: Sequence[Row], words: Collection[str]) -> Places:
+    """`words` are in lower case, and match in any."""
+    found = {
+        key: {position for position, token in enumerate(tokens) if token.lower() in words}
+        for key, tokens in each_text(rows)
+    }
+    return {key: positions for key, positions in found.items() if positions}
+
+
+def as_many_at_random(
+    rows: Sequence[Row], places: Places, generator: Generator, *, others_first: bool
+) -> Places:
+    """As many words of each text as `places` has, or punctuation where the words run out.
+
+    With `others_first`, the tokens at `places` themselves are the last to be drawn.
+    """
+    drawn = {}
+    for (index, column), positions in places.items():
+        ranks = [
+            2 * others_first if position in positions else not _is_word(token)
+            for position, token in enumerate(rows[index][column])
+        ]
+        order = np.argsort(ranks + generator.random(len(ranks)))
+        drawn[index, column] = set(order[: len(positions)].tolist())
+    return drawn
+
+
+def frequency_matched(
+    rows: Sequence[Row], words: Collection[str], spared: Collection[str], generator: Generator
+) -> set[str]:
+    """For each of `words`, a random other word that is about as frequent.
+
+    What one match is off by is carried to the next, so that the totals agree where they can.
+    """
+    counts = Counter(token.lower() for _, tokens in each_text(rows) for token in tokens)
+    pool = [word for word in sorted(counts) if _is_word(word) and word not in spared]
+    log_counts = np.log([counts[word] for word in pool])
+    wanted = sorted((counts[word] for word in words if word in counts), reverse=True)
+    if len(pool) < len(wanted):
+        raise InputError("the list has most of the texts' words, which leaves too few to match it")
+    matched, owed = set(), 0
+    for count in wanted:
+        owed += count
+        if owed > 0:
+            distance = np.abs(log_counts - np.log(owed))
+            near = distance <= max(np.log(_FREQUENCY_TOLERANCE), distance.min())
+            choice = generator.choice(np.flatnonzero(near))
+            log_counts[choice] = np.inf
+            matched.add(pool[choice])
+            owed -= counts[pool[choice]]
+    return matched
+
+
+def pattern_places(rows: Sequence[Row], result: Result) -> Places:
+    """Each pattern's tokens, in the rows where it holds."""
+    columns = result.columns if result.columns and result.columns.marks else None
+    if columns and (columns.category or len(columns.worded) != len(rows[0])):
+        raise InputError(
+            f"the patterns were mined on the columns {', '.join(columns.mined)}; give the same "
+            "texts in the same order, and patterns mined without a category"
+        )
+    named = {key: list(map(result.tokenizer.normalise, tokens)) for key, tokens in each_text(rows)}
+    joined: list[list[str]] = [[] for _ in rows]
+    for (index, column), tokens in named.items():
+        if columns:
+            tokens[:] = [columns.mark(columns.worded[column], token) for token in tokens]
+        joined[index] += tokens
+    dataset = Dataset.from_texts(joined, [False] * len(rows))
+    held = defaultdict(set)
+    for pattern in result.patterns:
+        for index in np.flatnonzero(dataset.cover(pattern.clauses)):
+            held[index].update(*pattern.clauses)
+    found = {
+        key: {position for position, token in enumerate(tokens) if token in held[key[0]]}
+        for key, tokens in named.items()
+    }
+    return {key: positions for key, positions in found.items() if positions}
+
+
+def rule_places(rows: Sequence[Row], rules: RuleSet) -> Places:
+    """Every occurrence of a significant rule of words alone."""
+    sequences = {
+        rule.sequence for rule in rules.rules if rule.significant and not rule.tag_positions
+    }
+    lengths = set(map(len, sequences))
+    places = defaultdict(set)
+    for key, tokens in each_text(rows):
+        words = tuple(map(str.lower, tokens) if rules.lowercase else tokens)
+        for length in lengths:
+            for start in range(len(words) - length + 1):
+                if words[start : start + length] in sequences:
+                    places[key].update(range(start, start + length))
+    return dict(places)
+
+
+def _is_word(token: str) -> bool:
+    return any(map(str.isalnum, token))

@@ -1,0 +1,109 @@
+from premise.rda.study.plan import Plan as RdaPlan
+
+with refusing_bad_config():
+    RDA_PLAN = RdaPlan(check_config("rda"), DATA)
+
+RDA = RESULTS / "rda"
+RDA_LOGS = RESULTS / "logs" / "rda"
+RDA_TABLES = {name: RDA / f"{name}.csv" for name in ("savings", "codes", "curves")}
+# What decides a code's length. Editing the tables or the figures reruns no code.
+RDA_CODE = [
+    "premise.io.rda_corpora",
+    "premise.rda.study.jobs",
+    *expand("premise.rda.{name}", name=["analysis", "calibration", "capabilities"]),
+    *expand("premise.rda.{name}", name=["features", "gendered", "hiding", "inputs"]),
+    *expand("premise.rda.{name}", name=["learners", "linear", "online"]),
+]
+
+
+rule tag_corpus:
+    input:
+        corpus=lambda wildcards: RDA_PLAN.files[wildcards.corpus],
+    output:
+        tags=RDA / "work" / "{corpus}" / "{learner}" / "tags.json",
+    log:
+        RDA_LOGS / "{corpus}" / "{learner}" / "tags.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=20,
+    params:
+        rows=lambda wildcards: RDA_PLAN.max_rows(wildcards.corpus, wildcards.learner),
+        tagger=config["rda"]["tagger"],
+    script:
+        "../scripts/tag_corpus.py"
+
+
+rule code_labels:
+    input:
+        corpus=lambda wildcards: RDA_PLAN.files[wildcards.corpus],
+        tags=branch(
+            lambda wildcards: wildcards.capability.startswith("pos_"),
+            then=rules.tag_corpus.output.tags,
+        ),
+    output:
+        codes=RDA / "work" / "{corpus}" / "{learner}" / "{capability}.seeds{seeds}.npz",
+    log:
+        RDA_LOGS / "{corpus}" / "{learner}" / "{capability}.seeds{seeds}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=lambda wildcards: 12000 if "hotpotqa" in wildcards.corpus else 3000,
+        runtime=lambda wildcards: 720 if wildcards.learner == "encoder" else 60,
+    params:
+        rows=lambda wildcards: RDA_PLAN.max_rows(wildcards.corpus, wildcards.learner),
+        encoder=lambda wildcards: RDA_PLAN.encoder_options(wildcards.learner),
+        digest=code_digest(*RDA_CODE),
+    script:
+        "../scripts/code_labels.py"
+
+
+rule summarise_codes:
+    input:
+        codes=[rules.code_labels.output.codes.format(**job) for job in RDA_PLAN.jobs()],
+    output:
+        **RDA_TABLES,
+    log:
+        RDA_LOGS / "summarise.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        study=config["rda"],
+        digest=code_digest("premise.rda.comparison", "premise.rda.study.tables"),
+    script:
+        "../scripts/summarise_codes.py"
+
+
+rule draw_capabilities:
+    input:
+        **RDA_TABLES,
+    output:
+        [
+            report(
+                RDA / f"{question}.png",
+                caption=f"../report/rda_{question}.rst",
+                category="Capabilities",
+            )
+            for question in RDA_PLAN.questions
+        ],
+    log:
+        RDA_LOGS / "draw.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        questions=RDA_PLAN.questions,
+        encoder=config["rda"]["encoder"]["model"],
+        digest=code_digest("premise.rda.study.figures"),
+    script:
+        "../scripts/draw_capabilities.py"
+
+
+rule rda:
+    input:
+        rules.summarise_codes.output,
+        rules.draw_capabilities.output,

@@ -1,0 +1,13 @@
+from premise.bench.logs import logging_to
+from premise.rda.study.jobs import read_corpus, write_codes
+
+with logging_to(snakemake.log[0]):
+    first, last = map(int, snakemake.wildcards.seeds.split("-"))
+    write_codes(
+        read_corpus(snakemake.wildcards.corpus, snakemake.input.corpus, snakemake.params.rows),
+        snakemake.wildcards.capability,
+        range(first, last + 1),
+        encoder=snakemake.params.encoder,
+        tags=snakemake.input.tags or None,
+        path=snakemake.output.codes,
+    )

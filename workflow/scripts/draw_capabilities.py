@@ -1,0 +1,10 @@
+import pandas as pd
+
+from premise.bench.logs import logging_to
+from premise.rda.study.figures import draw_question
+from premise.report.figures import save_figure
+
+with logging_to(snakemake.log[0]):
+    tables = {name: pd.read_csv(path) for name, path in snakemake.input.items()}
+    for question, path in zip(snakemake.params.questions, snakemake.output, strict=True):
+        save_figure(draw_question(question, tables, snakemake.params.encoder), path)

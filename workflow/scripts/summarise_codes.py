@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from premise.bench.logs import logging_to
+from premise.io.tables import write_table
+from premise.rda.study.plan import Plan
+from premise.rda.study.tables import summarise
+
+with logging_to(snakemake.log[0]):
+    plan = Plan(snakemake.params.study, Path())
+    for name, table in summarise(plan, snakemake.input.codes).items():
+        write_table(table, snakemake.output[name])

@@ -1,0 +1,6 @@
+from premise.bench.logs import logging_to
+from premise.rda.study.jobs import read_corpus, write_tags
+
+with logging_to(snakemake.log[0]):
+    corpus = read_corpus(snakemake.wildcards.corpus, snakemake.input.corpus, snakemake.params.rows)
+    write_tags(corpus, snakemake.params.tagger, snakemake.output.tags)
