@@ -4,7 +4,7 @@ import premise
 from premise.bench import Task
 from premise.bench.contract import toy_task
 
-LABEL = "premise (paper objective)"
+LABEL = "PREMISE (ours)"
 OPTIONS = {"min_overlap": 0.05, "alpha": 0.01, "max_neighbors": 5}
 SOURCES = ["premise.mining"]
 

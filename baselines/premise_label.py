@@ -4,8 +4,8 @@ import premise
 from premise.bench import Task
 from premise.bench.contract import toy_task
 
-LABEL = "premise (label objective)"
-OPTIONS = {"min_overlap": 0.05, "alpha": 0.01, "max_neighbors": 5}
+LABEL = "Label objective (ours)"
+OPTIONS = {"alpha": 0.01, "max_neighbors": 5}
 SOURCES = ["premise.mining"]
 
 

@@ -1,4 +1,4 @@
-"""The SPuManTE authors' own executables. Skips until they are named.
+"""The SPuManTE authors' own executables. It takes part once they are named.
 
 Build them from github.com/VandinLab/SPuManTE; their licence does not let us ship them.
 """
@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from premise import Dataset, InputError
-from premise.bench import Skip, Task
+from premise.bench import Task
 from premise.bench.algorithms.spumante import check_levels
 from premise.bench.contract import Found, conjunction
 from premise.bench.external import run_program
@@ -18,14 +18,12 @@ from premise.io.authors import authors_files, write_authors_format
 from premise.io.text import read_lines, read_text
 
 LABEL = "SPuManTE (authors' program)"
-OPTIONS = {"amira": "", "correct": "", "enumerate": "", "alpha": 0.05, "gamma": 0.01}
+OPTIONS = {"correct": ..., "enumerate": ..., "amira": "", "alpha": 0.05, "gamma": 0.01}
 SOURCES = ["premise.bench.external"]
 
 
 def mine(task: Task) -> Found:
     dataset, options = task.dataset, task.options
-    if not any(options[stage] for stage in ("amira", "correct", "enumerate")):
-        raise Skip("set its options 'correct', 'enumerate' and 'amira' to the built executables")
     alpha, gamma = options["alpha"], options["gamma"]
     check_levels(alpha, gamma)
     with TemporaryDirectory(prefix="premise-") as name:

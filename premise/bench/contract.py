@@ -4,24 +4,24 @@ A miner is a file NAME.py with a docstring and `mine(task)`, which returns a `Re
 iterable of patterns, each a sequence of clauses of tokens. It may also define:
 
 - `LABEL`, its name in figures;
-- `OPTIONS`, the options it takes, with their defaults;
+- `OPTIONS`, the options it takes, with their defaults (`...` for one that the user must give);
 - `SOURCES`, the modules and packages whose edits or upgrades should rerun it;
 - `warm_up()`, which runs before the clock starts.
 
 The three constants must be literals, since they are read without running the file.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from premise.counting import count_flags, pattern_from_counts
+from premise.counting import count_pattern
 from premise.dataset import Dataset
 from premise.errors import InputError
-from premise.pattern import Clauses, Pattern
+from premise.pattern import Clauses
 from premise.result import Result
 
 Found = Iterable[Sequence[Sequence[str]]]
@@ -68,21 +68,10 @@ def as_result(found: Result | Found, task: Task, miner: str) -> Result:
     for pattern in found:
         clauses = _checked(pattern, vocabulary, miner)
         distinct.setdefault(frozenset(map(frozenset, clauses)), clauses)
-    patterns = _counted(task.dataset, distinct.values())
+    patterns = (count_pattern(task.dataset, clauses) for clauses in distinct.values())
     return Result.of(
         task.dataset, patterns, miner=miner, settings={**task.options, "seed": task.seed}
     )
-
-
-def _counted(dataset: Dataset, found: Iterable[Clauses]) -> Iterator[Pattern]:
-    """SciPy's Fisher test would take longer than the mining where patterns run to thousands."""
-    from premise.mining.kernels import fisher_p, log_factorials  # numba is slow to load
-
-    n, all_errors, table = len(dataset), dataset.n_errors, log_factorials(len(dataset))
-    for clauses in found:
-        errors, correct = count_flags(dataset, clauses)
-        p_value = fisher_p(table, n, all_errors, errors + correct, errors, 1.0)
-        yield pattern_from_counts(dataset, clauses, errors, correct, p_value=p_value)
 
 
 def _checked(pattern: Any, vocabulary: set[str], miner: str) -> Clauses:

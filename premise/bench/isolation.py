@@ -37,10 +37,10 @@ class Limits:
 def isolate(
     measured: Callable[[], Value], afterwards: Callable[[Value], Record], limits: Limits
 ) -> Record:
-    """Run `measured` under the limits and the clock, then `afterwards` on its value, free of both.
+    """Run `measured` under the limits, then `afterwards` on its value, free of them.
 
     The record's `outcome` is "done", "skipped" or one of FAILURES. When done it also has
-    `seconds`, `peak_mb` and what `afterwards` gave, otherwise a `message`. Memory is what the
+    `peak_mb` and what `afterwards` gave, otherwise a `message`. Memory is what the
     run and its child processes hold beyond what the process held at the start.
     """
     context = multiprocessing.get_context("fork")
@@ -93,7 +93,7 @@ def _supervise(child: Any, receiver: Connection, family: "_Family", limits: Limi
         if receiver.poll(_POLL_SECONDS) or not (child.is_alive() or receiver.poll()):
             message = _receive(child, receiver)
             if message.get("outcome") == "done":
-                return {**message, "seconds": seconds, "peak_mb": (peak - held) / _MB}
+                return {**message, "peak_mb": (peak - held) / _MB}
             if "outcome" in message:
                 return message
             seconds, peak = message["seconds"], max(peak, message["peak"])

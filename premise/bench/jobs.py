@@ -1,17 +1,16 @@
 """Runs one miner through one experiment: one warm-up, then a forked process for each run."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from premise.bench.contract import Task
-from premise.bench.experiments import EXPERIMENTS
+from premise.bench.digests import digest
+from premise.bench.experiments import EXPERIMENTS, Trial
 from premise.bench.isolation import Limits, Record, isolate
 from premise.bench.plan import Case, Job
 from premise.bench.registry import Miner, find_miners
@@ -37,7 +36,7 @@ def run_job(
     unless it or one of the `inputs` files has changed.
     """
     stamp = json.dumps([job, [Path(file).stat().st_mtime_ns for file in inputs]])
-    journal = output.with_suffix(".unfinished") / hashlib.sha256(stamp.encode()).hexdigest()[:16]
+    journal = output.with_suffix(".unfinished") / digest([stamp.encode()])
     journal.mkdir(parents=True, exist_ok=True)
     runs = [
         (case, seed, journal / f"{case['value']}-{seed}.json")
@@ -46,7 +45,7 @@ def run_job(
     ]
     ending: Record = {}
     if not all(path.exists() for *_, path in runs):
-        datasets = _load_datasets([case for case in job["cases"] if case["repetitions"]])
+        datasets = _load_datasets(job["cases"])
         miner = find_miners(job["folders"], job["commands"])[job["miner"]]
 
         def run_all(_: None) -> Record:
@@ -85,6 +84,22 @@ def _load_datasets(cases: Sequence[Case]) -> dict[float | str, Dataset]:
     return {case["value"]: loaded[repr(case["source"])] for case in cases if case["source"]}
 
 
+def _run_one(job: Job, miner: Miner, trial: Trial, seed: int) -> Record:
+    spent = []  # the online code mines several times
+
+    def mine(dataset: Dataset, vectors: Any) -> Result:
+        task = Task(dataset, vectors, seed, job["threads"], job["options"])
+        result, seconds = miner.run_timed(task)
+        spent.append(seconds)
+        return result
+
+    return isolate(
+        lambda: trial.run(mine),
+        lambda found: {**trial.score(found), "seconds": sum(spent)},
+        Limits(job["timeout_seconds"], job["memory_mb"]),
+    )
+
+
 def _run_missing(
     job: Job,
     miner: Miner,
@@ -92,11 +107,7 @@ def _run_missing(
     datasets: Mapping[Any, Dataset],
     vectors: Mapping[Any, str],
 ) -> None:
-    def mine(seed: int, dataset: Dataset, its_vectors: Any) -> Result:
-        return miner.run(Task(dataset, its_vectors, seed, job["threads"], job["options"]))
-
     experiment = EXPERIMENTS[job["experiment"]]
-    limits = Limits(job["timeout_seconds"], job["memory_mb"])
     if experiment.needs_flags:
         import sklearn.linear_model  # noqa: F401 (once here, not again in every run's process)
 
@@ -114,6 +125,6 @@ def _run_missing(
             if value in vectors:
                 setting = load_vectors(vectors[value], datasets[value])
             trial = experiment.trial(datasets.get(value), setting, seed)
-            record = isolate(partial(trial.run, partial(mine, seed)), trial.score, limits)
+            record = _run_one(job, miner, trial, seed)
         write_text(path, json.dumps(record))
         earlier.append(record["outcome"])

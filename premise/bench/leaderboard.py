@@ -5,6 +5,7 @@ from math import nan
 import pandas as pd
 
 from premise.bench.experiments import EXPERIMENTS
+from premise.bench.isolation import FAILURES
 from premise.bench.markdown import bullets, document, escape, number, table
 from premise.bench.plan import Case, Legend
 from premise.bench.summary import case_label, caveats, corpus_label, summarise
@@ -22,16 +23,18 @@ _ON_FLAGS = {
 def leaderboard(runs: pd.DataFrame, legend: Legend) -> pd.DataFrame:
     """One row a miner, best first: by strict F1 where patterns were planted, else by held-out bits.
 
-    Every sweep weighs the same, and within it every value. A miner that ran no part of a sweep
-    has no overall score.
+    Every sweep weighs the same, and within it every value. A miner that left out a value has
+    no score for that sweep, and none overall.
     """
     summary = summarise(runs)
     board = pd.DataFrame({"label": legend["miners"]}).rename_axis("miner")
     ranked = [name for name in _RANKED if name in legend["cases"]]
+    n_values = pd.Series({name: len(cases) for name, cases in legend["cases"].items()})
 
     def by_sweep(metric: str) -> pd.DataFrame:
-        means = summary[summary["metric"] == metric].groupby(["miner", "experiment"])["mean"].mean()
-        return means.unstack().reindex(index=board.index, columns=ranked)
+        points = summary[summary["metric"] == metric].groupby(["miner", "experiment"])["mean"]
+        is_whole = points.size().unstack().eq(n_values)
+        return points.mean().unstack().where(is_whole).reindex(index=board.index, columns=ranked)
 
     if ranked:
         for metric in _AVERAGED:
@@ -66,9 +69,9 @@ def leaderboard_page(
         if real
         else "",
         *(_real(board, ceiling, case) for case in real.values()),
-        "## Runs that were limited, skipped or failed" if remarks else "",
+        "## Options, limits and failures" if remarks else "",
         "A failed run has found nothing: it counts as an F1 of 0, and as 0 bits."
-        if remarks
+        if runs["outcome"].isin(FAILURES).any()
         else "",
         bullets(remarks),
     )

@@ -1,11 +1,11 @@
 """From the config to jobs: one for each experiment and miner, holding all its values and seeds."""
 
-import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict
 
+from premise.bench.digests import code_digest
 from premise.bench.experiments import EXPERIMENTS
-from premise.bench.registry import BUILT_IN, FileMiner, Miner, _module_sources, find_miners
+from premise.bench.registry import BUILT_IN, FileMiner, Miner, find_miners
 from premise.bench.sources import Source, choose_datasets, own_flags
 from premise.errors import InputError
 
@@ -66,6 +66,8 @@ class Legend(TypedDict):
     """Labels by name."""
     cases: dict[str, list[Case]]
     """For each experiment, what a miner without limits runs."""
+    options: dict[tuple[str, str], dict[str, Any]]
+    """What the config sets, by experiment and miner."""
 
 
 class Plan:
@@ -79,18 +81,7 @@ class Plan:
         self._commands = {
             name: entry["command"] for name, entry in self._entries.items() if "command" in entry
         }
-        found = find_miners(self.settings["folders"], self._commands)
-        for key in ("miners", "only"):
-            for name in self.settings[key]:
-                if name not in found:
-                    raise InputError(
-                        f"benchmark.{key}: there is no miner {name!r}; "
-                        f"the miners are {', '.join(found)}"
-                    )
-        for name, entry in self._entries.items():
-            for key in ("options", "planted_options"):
-                found[name].check_options(entry.get(key, {}))
-        self.miners = {name: found[name] for name in self.settings["only"] or found}
+        self.miners = self._choose_miners()
         every_case = {name: self._cases(name) for name in EXPERIMENTS}
         self._check_repetitions(every_case)
         self.cases = {
@@ -99,17 +90,10 @@ class Plan:
             if cases and name in self.settings["experiments"]
         }
         self.digest = code_digest(*_SCORING_CODE)
-        self.jobs = {
-            (experiment, name): self._job(experiment, miner)
-            for experiment in self.cases
-            for name, miner in self.miners.items()
-        }
+        jobs = (self._job(name, miner) for name in self.cases for miner in self.miners.values())
+        self.jobs = {(job["experiment"], job["miner"]): job for job in jobs if job["cases"]}
         if not self.jobs:
-            raise InputError("benchmark.experiments: none of them has a value or a data set")
-
-    def files(self, experiment: str) -> list[str]:
-        sources = [case["source"] for case in self.cases.get(experiment, [])]
-        return sorted({file for source in sources if source for file in source["files"]})
+            raise InputError("benchmark.experiments: none of them has anything to run")
 
     def figures(self) -> dict[str, list[Panel]]:
         """Those with a panel whose experiment runs."""
@@ -126,7 +110,9 @@ class Plan:
 
     def legend(self) -> Legend:
         return Legend(
-            miners={name: miner.label for name, miner in self.miners.items()}, cases=self.cases
+            miners={name: miner.label for name, miner in self.miners.items()},
+            cases=self.cases,
+            options={key: job["options"] for key, job in self.jobs.items()},
         )
 
     def minutes(self, experiment: str, miner: str) -> int:
@@ -134,6 +120,26 @@ class Plan:
         job = self.jobs[experiment, miner]
         runs = 1 + sum(case["repetitions"] for case in job["cases"])
         return min(10 + int(runs * job["timeout_seconds"] / 60), self.settings["job_minutes"])
+
+    def _choose_miners(self) -> dict[str, Miner]:
+        """One that needs an option, such as a program's path, waits until the config names it."""
+        found = find_miners(self.settings["folders"], self._commands)
+        for key in ("miners", "only"):
+            for name in self.settings[key]:
+                if name not in found:
+                    raise InputError(
+                        f"benchmark.{key}: there is no miner {name!r}; "
+                        f"the miners are {', '.join(found)}"
+                    )
+                entry = self._entries.get(name, {})
+                found[name].check_options(entry.get("planted_options", {}))
+                if unset := found[name].unset(entry.get("options", {})):
+                    raise InputError(f"benchmark.miners.{name}.options needs {', '.join(unset)}")
+        return {
+            name: found[name]
+            for name in self.settings["only"] or found
+            if name in self._entries or not found[name].unset({})
+        }
 
     def _cases(self, name: str) -> list[Case]:
         experiment, grid = EXPERIMENTS[name], self.settings[name]
@@ -180,7 +186,8 @@ class Plan:
             scopes = (_scope(experiment, case), experiment, "all")
             limit = next((limits[scope] for scope in scopes if scope in limits), None)
             repetitions = case["repetitions"] if limit is None else min(limit, case["repetitions"])
-            cases.append(Case(value=case["value"], source=case["source"], repetitions=repetitions))
+            if repetitions:
+                cases.append(Case({**case, "repetitions": repetitions}))
         is_added = isinstance(miner, FileMiner) and miner.path.parent != BUILT_IN
         return Job(
             experiment=experiment,
@@ -193,19 +200,12 @@ class Plan:
             threads=entry["threads"],
             timeout_seconds=entry["timeout_seconds"],
             memory_mb=entry["memory_mb"],
-            digest=f"{miner.digest}-{self.digest}"
-            + (
-                code_digest("premise.rda.patterns", "premise.rda.online")
-                if experiment == "online"
-                else ""
-            ),
+            digest=f"{miner.digest}-{self.digest}-{code_digest(*EXPERIMENTS[experiment].code)}",
         )
 
 
-def code_digest(*modules: str) -> str:
-    """For a rule's params: Snakemake does not notice an edit to an imported module."""
-    sources = (source for module in modules for source in _module_sources(module))
-    return hashlib.sha256(b"\0".join(sources)).hexdigest()[:16]
+def files_of(cases: Iterable[Case]) -> list[str]:
+    return sorted({file for case in cases if case["source"] for file in case["source"]["files"]})
 
 
 def _scope(experiment: str, case: Case) -> str:

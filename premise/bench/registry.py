@@ -1,35 +1,34 @@
 """Finds the miners without running any, so that a broken or slow one holds up no other."""
 
 import ast
-import hashlib
 import importlib.util
 import re
 import sys
+import time
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from importlib import metadata
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from premise.bench.contract import Found, Skip, Task, as_result, toy_task
+from premise.bench.contract import Found, Skip, Task, as_result
+from premise.bench.digests import PACKAGE, digest, module_sources
 from premise.bench.external import run_command, split_command
 from premise.errors import InputError
 from premise.result import Result
 
-_PACKAGE = Path(__file__).resolve().parents[1]
 _CONSTANTS: dict[str, tuple[tuple[type, ...], str]] = {
     "LABEL": ((str,), '"My miner"'),
     "OPTIONS": ((dict,), '{"depth": 3}'),
     "SOURCES": ((list, tuple), '["scikit-learn"]'),
 }
 
-BUILT_IN = (_PACKAGE if (_PACKAGE / "baselines").is_dir() else _PACKAGE.parent) / "baselines"
+BUILT_IN = (PACKAGE if (PACKAGE / "baselines").is_dir() else PACKAGE.parent) / "baselines"
 """Inside the package in a wheel, beside it in a clone."""
 
 
@@ -44,17 +43,28 @@ class Miner(ABC):
     @cached_property
     def digest(self) -> str:
         """Changes when the miner's code does."""
-        return hashlib.sha256(b"\0".join(self._sources())).hexdigest()[:16]
+        return digest(self._sources())
 
+    @abstractmethod
     def warm_up(self) -> None:
         """Pay for imports and compilation before the clock starts. May raise `Skip`."""
-        as_result([[["a"]]], toy_task(), self.name)
 
     def run(self, task: Task) -> Result:
         """May raise `Skip`."""
+        return self.run_timed(task)[0]
+
+    def run_timed(self, task: Task) -> tuple[Result, float]:
+        """The seconds are the miner's own, without our checking and counting of its patterns."""
+        if unset := self.unset(task.options):
+            raise Skip(f"it needs a value for {' and '.join(map(repr, unset))} in its options")
         task = replace(task, options=self.check_options(task.options))
+        start = time.perf_counter()
         with _skipping_without_packages():
-            return as_result(self._mine(task), task, self.name)
+            found = self._mine(task)
+            if isinstance(found, Iterator):  # a generator has done no work yet
+                found = list(found)
+        seconds = time.perf_counter() - start
+        return as_result(found, task, self.name), seconds
 
     def check_options(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """The defaults overlaid with `options`. An unknown or ill-typed option is refused."""
@@ -66,12 +76,16 @@ class Miner(ABC):
                 raise InputError(f"the miner {self.name} has no option {key!r}; it takes {known}")
             default = self.defaults[key]
             kinds = {float, int} if isinstance(default, float) else {type(default)}
-            if default is not None and type(value) not in kinds:
+            if default not in (None, ...) and type(value) not in kinds:
                 raise InputError(
                     f"the option {key} of the miner {self.name} is {value!r}; "
                     f"give a value like its default, {default!r}"
                 )
         return {**self.defaults, **options}
+
+    def unset(self, options: Mapping[str, Any]) -> list[str]:
+        """The options without a default that `options` lacks."""
+        return [key for key, value in self.check_options(options).items() if value is ...]
 
     @abstractmethod
     def _mine(self, task: Task) -> Result | Found: ...
@@ -86,7 +100,6 @@ class FileMiner(Miner):
     modules: tuple[str, ...]
 
     def warm_up(self) -> None:
-        super().warm_up()
         with _skipping_without_packages():
             if hook := getattr(_load(self.path), "warm_up", None):
                 hook()
@@ -102,12 +115,15 @@ class FileMiner(Miner):
     def _sources(self) -> Iterator[bytes]:
         yield self.path.read_bytes()
         for module in self.modules:
-            yield from _module_sources(module)
+            yield from module_sources(module)
 
 
 @dataclass(frozen=True, kw_only=True)
 class CommandMiner(Miner):
     command: str
+
+    def warm_up(self) -> None:
+        """A program starts anew for every run."""
 
     def _mine(self, task: Task) -> Found:
         return run_command(self.command, task)
@@ -206,15 +222,3 @@ def _skipping_without_packages() -> Iterator[None]:
         if not error.name or "." in error.name:  # a fault within a package that is there
             raise
         raise Skip(f"needs the package {error.name}, which is not installed") from error
-
-
-def _module_sources(module: str) -> Iterator[bytes]:
-    """The code of one of our modules or packages, or the version of somebody else's."""
-    package, *parts = module.split(".")
-    if package == "premise":
-        base = _PACKAGE.joinpath(*parts)
-        for path in sorted(base.rglob("*.py")) if base.is_dir() else [base.with_suffix(".py")]:
-            yield path.read_bytes() if path.is_file() else b""
-    else:
-        with suppress(metadata.PackageNotFoundError):
-            yield metadata.version(module).encode()

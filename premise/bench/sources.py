@@ -89,8 +89,14 @@ def load_source(source: Source) -> Dataset:
 
 
 def load_vectors(path: str | PathLike[str], dataset: Dataset) -> dict[str, NDArray[np.floating]]:
-    """From a stored matrix with one row a token, which is zero for a token without a vector."""
-    rows = zip(dataset.vocabulary, np.load(path), strict=True)
+    return vectors_by_token(np.load(path), dataset)
+
+
+def vectors_by_token(
+    matrix: NDArray[np.floating], dataset: Dataset
+) -> dict[str, NDArray[np.floating]]:
+    """From one row a token, which is zero for a token without a vector."""
+    rows = zip(dataset.vocabulary, matrix, strict=True)
     return {token: vector for token, vector in rows if vector.any()}
 
 

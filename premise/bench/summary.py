@@ -72,25 +72,25 @@ def corpus_label(experiment: str, legend: Legend) -> str:
 
 
 def caveats(runs: pd.DataFrame, legend: Legend, experiments: Iterable[str]) -> list[str]:
-    """A sentence for each miner that has fewer runs than planned, or runs that did not finish."""
-    experiments = list(experiments)
+    """A sentence for each miner with options set, fewer runs than planned or unfinished runs."""
+    titles = {name: EXPERIMENTS[name].title.lower() for name in experiments}
     sentences = []
     for miner, label in legend["miners"].items():
-        own = runs[(runs["miner"] == miner) & runs["experiment"].isin(experiments)]
-        tried = own[own["outcome"] != "not run"]
-        if len(tried) and (tried["outcome"] == "skipped").all():
-            sentences.append(f"{label}: skipped ({_first_message(tried)}).")
-            continue
+        tried = runs[(runs["miner"] == miner) & (runs["outcome"] != "not run")]
         places: dict[str, list[str]] = {}
-        for name in experiments:
-            at = tried[tried["experiment"] == name]
-            for remark, values in _remarks(at, legend["cases"][name]).items():
-                title = EXPERIMENTS[name].title.lower()
-                everywhere = len(values) == len(legend["cases"][name]) and EXPERIMENTS[name].axis
-                place = title if everywhere else f"{title} ({', '.join(values)})"
+        for name, title in titles.items():
+            if options := legend["options"].get((name, miner)):
+                settings = ", ".join(f"{key}={value}" for key, value in options.items())
+                places.setdefault(settings, []).append(title)
+            cases = legend["cases"][name]
+            for remark, values in _remarks(tried[tried["experiment"] == name], cases).items():
+                place = title if len(values) == len(cases) else f"{title} ({', '.join(values)})"
                 places.setdefault(remark, []).append(place)
-        if places:
-            parts = [f"{remark} on {', '.join(where)}" for remark, where in places.items()]
+        parts = [
+            remark if where == list(titles.values()) else f"{remark} on {', '.join(where)}"
+            for remark, where in places.items()
+        ]
+        if parts:
             sentences.append(f"{label}: {'; '.join(parts)}.")
     return sentences
 
@@ -105,7 +105,8 @@ def _remarks(tried: pd.DataFrame, cases: list[Case]) -> dict[str, list[str]]:
             said.append({0: "not run", 1: "1 run"}.get(len(at), f"{len(at)} runs"))
         for outcome, group in at[at["outcome"] != "done"].groupby("outcome"):
             what = _WORDS.get(outcome, outcome)
-            said.append(f"{len(group)} of {len(at)} {what} ({_first_message(group)})")
+            share = "" if len(group) == len(at) else f"{len(group)} of {len(at)} "
+            said.append(f"{share}{what} ({_first_message(group)})")
         for remark in said:
             remarks.setdefault(remark, []).append(case_label(case))
     return remarks

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 from premise.bench import Skip, Task
 from premise.bench.registry import Miner, find_miners, miner_files, read_miner
+from premise.bench.sources import vectors_by_token
 from premise.cli._input import add_input_arguments, input_files, load_input
 from premise.errors import InputError
 from premise.io.atomic import check_outputs
@@ -57,16 +57,15 @@ def run(arguments: Namespace) -> None:
         from premise.io.vectors import read_vectors
 
         matrix = read_vectors(arguments.vectors, dataset.vocabulary, progress=True)
-        pairs = zip(dataset.vocabulary, matrix, strict=True)
-        vectors = {token: vector for token, vector in pairs if vector.any()}
+        vectors = vectors_by_token(matrix, dataset)
+    task = Task(dataset, vectors, arguments.seed, arguments.threads, options)
     print(f"running {miner.label} on {len(dataset):,} rows", file=sys.stderr)
     try:
         miner.warm_up()
-        start = time.perf_counter()
-        result = miner.run(Task(dataset, vectors, arguments.seed, arguments.threads, options))
+        result, seconds = miner.run_timed(task)
     except Skip as reason:
         raise InputError(f"the miner {miner.name} cannot run: {reason}") from reason
-    print(f"{time.perf_counter() - start:.2f} s after warm-up", file=sys.stderr)
+    print(f"{seconds:.2f} s after warm-up", file=sys.stderr)
     if arguments.output:
         result.save(arguments.output)
     print(result)

@@ -18,7 +18,7 @@ REPORTING_CODE = code_digest(
 
 rule run_miner:
     input:
-        files=lambda wildcards: PLAN.files(wildcards.experiment),
+        files=lambda wildcards: files_of(get_job(wildcards)["cases"]),
         vectors=get_job_vectors,
     output:
         runs=BENCHMARK / "runs" / "{experiment}" / "{miner}.json",
@@ -38,7 +38,7 @@ rule run_miner:
 
 rule regress_on_all_words:
     input:
-        files=PLAN.files("held_out"),
+        files=files_of(PLAN.cases.get("held_out", [])),
     output:
         table=BENCHMARK / "all_words.csv",
     log:

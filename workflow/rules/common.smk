@@ -6,16 +6,12 @@ from pathlib import Path
 
 from snakemake.utils import validate
 
-from premise.bench.plan import Plan, code_digest
+from premise.bench.digests import code_digest
+from premise.bench.plan import Plan, files_of
 from premise.bench.sources import choose_datasets, find_sources, own_flags
 from premise.errors import InputError
 
 ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]
-STAGES = [
-    stage
-    for stage in ("patterns", "benchmark", "shortcuts", "rda")
-    if Path(ROOT, "workflow", "rules", f"{stage}.smk").is_file()
-]
 ENVIRONMENT = str(Path(ROOT, "workflow", "envs", "premise.yaml"))
 
 # Shell commands find the `python` and `premise` that sit beside Snakemake, activated or not.
@@ -76,7 +72,7 @@ def get_job(wildcards):
 def get_job_vectors(wildcards):
     if wildcards.experiment != "whole" or not config["benchmark"]["whole"]["vectors"]:
         return []
-    return get_vectors([case["value"] for case in PLAN.cases["whole"]])
+    return get_vectors([case["value"] for case in get_job(wildcards)["cases"]])
 
 
 def get_mining_options(wildcards):
