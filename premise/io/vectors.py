@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from tqdm import tqdm
 
+from premise.columns import Columns
 from premise.errors import InputError, import_extra
 
 VectorSource = Mapping[str, ArrayLike] | str | os.PathLike[str]
@@ -19,9 +20,20 @@ _BATCH = 256
 
 
 def read_vectors(
-    source: VectorSource, vocabulary: Sequence[str], *, progress: bool = False
+    source: VectorSource,
+    vocabulary: Sequence[str],
+    *,
+    columns: Columns | None = None,
+    progress: bool = False,
 ) -> NDArray[np.float32]:
-    """One row a token. A token that has no vector gets zeros."""
+    """One row a token. A token that has no vector gets zeros.
+
+    A token that `columns` marked, as `answer:red`, gets the vector of `red`, unless a mapping
+    holds the marked token itself.
+    """
+    if columns and columns.marks:
+        own = source if isinstance(source, Mapping) else {}
+        vocabulary = [token if token in own else columns.unmark(token)[1] for token in vocabulary]
     if not isinstance(source, str | os.PathLike):
         return _look_up(source, vocabulary)
     path = Path(source).expanduser()

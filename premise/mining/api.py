@@ -2,14 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from premise.counting import check_held_out
 from premise.dataset import Dataset, Text
 from premise.errors import InputError
 from premise.result import Result
@@ -18,6 +16,8 @@ if TYPE_CHECKING:
     from premise.io.vectors import VectorSource
 
 _MAX_NEIGHBORS = 50
+_MAX_ROW_TOKENS = 10_000
+"""Different tokens in one row. Both searches look at all pairs of them."""
 
 
 def mine(
@@ -63,6 +63,7 @@ def mine(
     from premise.mining import label, paper
     from premise.mining.covariates import read_covariates
     from premise.mining.neighbours import find_clauses
+    from premise.mining.significance import confirm
 
     if objective not in ("label", "paper"):
         raise InputError(f"objective is {objective!r}; choose 'label' or 'paper'")
@@ -73,7 +74,7 @@ def mine(
     threads = _available_cores() if threads is None else _whole_number("threads", threads, 1)
     seed = _whole_number("seed", seed, 0)
     dataset = _as_dataset(texts, errors, lowercase)
-    _check_both_flags(dataset, "rows")
+    _check_rows(dataset)
     adjust_for = read_covariates(dataset, covariates)
     if adjust_for.names and objective == "paper":
         raise InputError("the paper's objective has no covariates; use the objective 'label'")
@@ -94,7 +95,7 @@ def mine(
         "holdout": holdout,
         "seed": seed,
     }
-    layout = "mining (the first run compiles for a minute): {n} patterns [{elapsed}]"
+    layout = "mining (a first run also compiles): {n} patterns [{elapsed}]"
     with tqdm(bar_format=layout, leave=False, disable=not progress) as bar:
 
         def on_step(n_patterns: int) -> None:
@@ -103,20 +104,27 @@ def mine(
         if objective == "paper":
             settings["min_overlap"] = min_overlap
             patterns, saved_bits = paper.search(
-                mined, clauses, min_overlap=min_overlap, alpha=alpha, threads=threads, on_step=on_step
+                mined,
+                clauses,
+                min_overlap=min_overlap,
+                alpha=alpha,
+                threads=threads,
+                on_step=on_step,
             )
         else:
             settings["covariates"] = list(adjust_for.names)
             patterns, saved_bits = label.search(
-                mined, clauses, adjust_for.take(mined_rows), alpha=alpha, threads=threads, on_step=on_step
+                mined,
+                clauses,
+                adjust_for.take(mined_rows),
+                alpha=alpha,
+                threads=threads,
+                on_step=on_step,
             )
 
     patterns.sort(key=lambda pattern: (-round(pattern.gain_bits or 0, 6), pattern.clauses))
     if holdout:
-        held = dataset.take(held_rows)
-        patterns = [replace(p, held_out=check_held_out(p, held)) for p in patterns]
-        if adjust_for.names:
-            patterns = label.adjust_held_out(patterns, held, adjust_for.take(held_rows))
+        patterns = confirm(patterns, dataset.take(held_rows), adjust_for.take(held_rows))
     return Result.of(mined, patterns, miner="premise", settings=settings, saved_bits=saved_bits)
 
 
@@ -137,14 +145,20 @@ def _as_dataset(
     return texts
 
 
-def _check_both_flags(dataset: Dataset, rows: str) -> None:
+def _check_rows(dataset: Dataset) -> None:
     if not len(dataset):
         raise InputError("there are no rows to mine")
     if dataset.n_errors in (0, len(dataset)):
         kind = "errors" if dataset.n_errors else "correct"
         raise InputError(
-            f"all {len(dataset)} {rows} are flagged as {kind}, so there is only one class; "
+            f"all {len(dataset)} rows are flagged as {kind}, so there is only one class; "
             "patterns need both errors and correct rows"
+        )
+    sizes = np.diff(dataset.matrix.indptr)
+    if sizes.max() > _MAX_ROW_TOKENS:
+        raise InputError(
+            f"the text at index {sizes.argmax()} has {sizes.max():,} different tokens and the "
+            f"limit is {_MAX_ROW_TOKENS:,}; cut it to what the model saw, or split it into passages"
         )
 
 
@@ -174,7 +188,11 @@ def _share(name: str, value: Any, *, zero_allowed: bool = True) -> float:
 
 
 def _whole_number(name: str, value: Any, lowest: int, highest: float = np.inf) -> int:
-    if isinstance(value, Integral) and not isinstance(value, bool) and lowest <= int(value) <= highest:
+    if (
+        isinstance(value, Integral)
+        and not isinstance(value, bool)
+        and lowest <= int(value) <= highest
+    ):
         return int(value)
     limit = "or more" if highest == np.inf else f"to {highest}"
     raise InputError(f"{name} is {value!r}; it must be a whole number, {lowest} {limit}")

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from premise.columns import fold_name
 from premise.dataset import Dataset
 from premise.errors import InputError
 
@@ -33,7 +34,9 @@ class Covariates:
         return replace(self, stratum=self.stratum[rows])
 
 
-def read_covariates(dataset: Dataset, wanted: Iterable[str] | Mapping[str, ArrayLike]) -> Covariates:
+def read_covariates(
+    dataset: Dataset, wanted: Iterable[str] | Mapping[str, ArrayLike]
+) -> Covariates:
     columns = _columns(dataset, wanted)
     features, values = [np.zeros(len(dataset), np.int64)], [np.ones(len(dataset))]
     stratum, first_rows = np.zeros(len(dataset), np.int64), np.zeros(1, np.int64)
@@ -48,21 +51,28 @@ def read_covariates(dataset: Dataset, wanted: Iterable[str] | Mapping[str, Array
             stratum * len(dataset) + levels, return_index=True, return_inverse=True
         )
     return Covariates(
-        tuple(columns), stratum, np.column_stack(features)[first_rows], np.column_stack(values)[first_rows]
+        tuple(columns),
+        stratum,
+        np.column_stack(features)[first_rows],
+        np.column_stack(values)[first_rows],
     )
 
 
-def _columns(dataset: Dataset, wanted: Iterable[str] | Mapping[str, ArrayLike]) -> dict[str, NDArray[Any]]:
+def _columns(
+    dataset: Dataset, wanted: Iterable[str] | Mapping[str, ArrayLike]
+) -> dict[str, NDArray[Any]]:
     if not hasattr(wanted, "items"):
-        known = {"length": dataset.lengths, **dataset.metadata}
+        known = {"length": dataset.lengths} | {
+            fold_name(name): values for name, values in dataset.metadata.items()
+        }
         names = [wanted] if isinstance(wanted, str) else list(wanted or ())
         for name in names:
-            if not isinstance(name, str) or name not in known:
+            if not isinstance(name, str) or fold_name(name) not in known:
                 raise InputError(
                     f"the covariate {name!r} is not one of {', '.join(map(repr, known))}; "
                     "name it when loading, or give a mapping from its name to its values"
                 )
-        wanted = {name: known[name] for name in names}
+        wanted = {name: known[fold_name(name)] for name in names}
     return {str(name): _checked(name, values, len(dataset)) for name, values in wanted.items()}
 
 
@@ -77,7 +87,9 @@ def _checked(name: str, values: ArrayLike, n_rows: int) -> NDArray[Any]:
     return column if column.dtype.kind in "iuf" else column.astype(str)
 
 
-def _numeric(name: str, column: NDArray[Any]) -> list[tuple[NDArray[np.int64], NDArray[np.float64]]]:
+def _numeric(
+    name: str, column: NDArray[Any]
+) -> list[tuple[NDArray[np.int64], NDArray[np.float64]]]:
     """A broken line with knots at quantiles, since error rates seldom rise in a straight one."""
     knots = np.unique(np.quantile(column, np.linspace(0, 1, _KNOTS + 1)))
     position = np.interp(column, knots, np.arange(len(knots)))
@@ -85,7 +97,9 @@ def _numeric(name: str, column: NDArray[Any]) -> list[tuple[NDArray[np.int64], N
     return [(below, 1 - (position - below)), (below + 1, position - below)]
 
 
-def _categorical(name: str, column: NDArray[Any]) -> list[tuple[NDArray[np.int64], NDArray[np.float64]]]:
+def _categorical(
+    name: str, column: NDArray[Any]
+) -> list[tuple[NDArray[np.int64], NDArray[np.float64]]]:
     categories, feature = np.unique(column, return_inverse=True)
     if len(categories) > _MAX_CATEGORIES:
         raise InputError(

@@ -98,7 +98,7 @@ def _binomial_bits(log_factorial: Floats, n: int, k: int) -> float:
 def fisher_p(
     log_factorial: Floats, n: int, n_errors: int, support: int, errors: int, enough: float
 ) -> float:
-    """The hypergeometric tail on the side that the counts lean to, summed no further than `enough`."""
+    """The hypergeometric tail on the side that the counts lean to, summed only up to `enough`."""
     if errors * n <= support * n_errors:
         n_errors, errors = n - n_errors, support - errors
     term = exp(
@@ -158,7 +158,11 @@ def all_leftover_bits(code: Code) -> float:
 
 @kernel
 def _cover_bits(code: Code, support: int, errors: int) -> float:
-    table, complexity, n_correct = code.log_factorial, code.complexity, len(code.starts) - 1 - code.n_errors
+    table, complexity, n_correct = (
+        code.log_factorial,
+        code.complexity,
+        len(code.starts) - 1 - code.n_errors,
+    )
     bits = _choice_bits(table, complexity, code.n_errors, errors)
     return bits + _choice_bits(table, complexity, n_correct, support - errors)
 
@@ -166,7 +170,9 @@ def _cover_bits(code: Code, support: int, errors: int) -> float:
 @kernel
 def joined(parts: Parts, left: int, right: int) -> Ints:
     """The columns of both parts, each once, the left one's first."""
-    chosen = np.empty(parts.starts[left + 1] - parts.starts[left] + _size(parts.starts, right), np.int64)
+    chosen = np.empty(
+        parts.starts[left + 1] - parts.starts[left] + _size(parts.starts, right), np.int64
+    )
     size = 0
     for part in (left, right):
         known = size
@@ -195,9 +201,15 @@ def _shares_a_token(tokens: NDArray[np.int32], chosen: Ints, column: int) -> boo
 
 @kernel
 def propose(
-    columns: Columns, code: Code, parts: Parts, min_overlap: float, alpha: float, start: int, stop: int
+    columns: Columns,
+    code: Code,
+    parts: Parts,
+    min_overlap: float,
+    alpha: float,
+    start: int,
+    stop: int,
 ) -> Ints:
-    """Rows of (left, right, support, errors): each candidate of these parts with an earlier part."""
+    """Rows of (left, right, support, errors): these parts' candidates with earlier parts."""
     n, n_columns = len(columns.errors), len(columns.tokens)
     joint = np.zeros(n_columns, np.int64)  # rows in the low half, errors in the high: one addition
     met = np.empty(n_columns + 1, np.uint32)
@@ -336,7 +348,12 @@ def _gain(columns: Columns, code: Code, parts: Parts, left: int, right: int) -> 
 
 @kernel
 def choose(
-    columns: Columns, code: Code, parts: Parts, n_patterns: int, candidates: Ints, gains: Floats,
+    columns: Columns,
+    code: Code,
+    parts: Parts,
+    n_patterns: int,
+    candidates: Ints,
+    gains: Floats,
     exact: NDArray[np.bool_],
 ) -> tuple[list[int], float]:
     """The candidates that save most, and how much.
@@ -376,7 +393,9 @@ def choose(
                             break
                         # The leftovers' cost is concave, so it is least at an end of the range.
                         most = code.uncovered[token] + parts.sole[entry, member]
-                        ceiling += _leftover_bits(table, complexity, n, code.uncovered[token]) - min(
+                        ceiling += _leftover_bits(
+                            table, complexity, n, code.uncovered[token]
+                        ) - min(
                             _leftover_bits(table, complexity, n, most),
                             _leftover_bits(table, complexity, n, max(most - support, 0)),
                         )

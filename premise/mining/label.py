@@ -8,19 +8,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import compress
-from math import erfc, log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
 from premise.counting import pattern_from_counts
 from premise.dataset import Dataset
-from premise.mining import kernels
 from premise.mining.columns import Clause, build_columns
 from premise.mining.covariates import Covariates
+from premise.mining.prices import ENTRY_BITS
 from premise.mining.proposals import Candidate, Proposer
-from premise.mining.regression import Regression, Rows
+from premise.mining.regression import Regression
 from premise.mining.screening import MIN_SUPPORT
+from premise.mining.significance import Significance
 from premise.pattern import Pattern
 
 _SEED_SLACK_BITS = 4.0
@@ -28,9 +28,11 @@ _SEED_SLACK_BITS = 4.0
 _FIT_SLACK_BITS = 1.5
 """A candidate this far from paying still gets an exact fit, since estimates run low."""
 _COMPLETION_BITS = 4.0
+"""The most that completing a pattern may cost on the flags."""
 _DOUBT_BITS = 0.75
+"""An estimated gain this close to 0 is computed exactly."""
 _INDEPENDENT = 0.8
-ENTRY_BITS = 3.0
+"""Estimates are trusted for a pattern that the others could replace no better than this."""
 
 
 def search(
@@ -43,44 +45,16 @@ def search(
     on_step: Callable[[int], None],
 ) -> tuple[list[Pattern], float]:
     """Returns the patterns and the bits that they save."""
-    state = _Search(dataset, Proposer(build_columns(dataset, clauses, MIN_SUPPORT), threads), covariates, alpha)
+    state = _Search(
+        dataset, Proposer(build_columns(dataset, clauses, MIN_SUPPORT), threads), covariates, alpha
+    )
     model = empty = state.pruned([], np.zeros(covariates.n_features))
     while (after := state.sweep(model)).total_bits < model.total_bits - 0.01:
         model = after
         on_step(len(model.patterns))
     model = state.completed(model)
     saved_bits = empty.total_bits - model.total_bits - ENTRY_BITS
-    return (state.describe(model), round(saved_bits, 4)) if saved_bits > 0 else ([], 0.0)
-
-
-def adjust_held_out(patterns: list[Pattern], held: Dataset, covariates: Covariates) -> list[Pattern]:
-    """Test the patterns on the held-out rows beyond the covariates, as they were found."""
-    test = _Significance(held, covariates)
-    adjusted = []
-    for pattern in patterns:
-        sign, p = test(np.flatnonzero(held.cover(pattern.clauses)).astype(np.uint32))
-        p = p if (sign > 0) == (pattern.direction == "error") else 1 - p
-        adjusted.append(replace(pattern, held_out=replace(pattern.held_out, p_value=p)) if pattern.held_out else pattern)
-    return adjusted
-
-
-class _Significance:
-    """The way rows lean on their own, other patterns aside, and the one-sided p."""
-
-    def __init__(self, dataset: Dataset, covariates: Covariates) -> None:
-        self.errors, self.n_errors, self.covariates = dataset.errors, dataset.n_errors, covariates
-        self.log_factorial = kernels.log_factorials(len(dataset))
-        self.baseline = Regression(self.errors, covariates, []).fit()
-
-    def __call__(self, rows: Rows) -> tuple[float, float]:
-        if self.covariates.names:  # the signed root of the likelihood ratio
-            regression = Regression(self.errors, self.covariates, [rows])
-            fit = regression.fit(np.append(self.baseline.weights, 0))
-            nats = max(self.baseline.bits - fit.bits, 0) * log(2)
-            return np.sign(fit.weights[-1]), erfc(sqrt(nats)) / 2
-        n, errors = len(self.errors), int(np.count_nonzero(self.errors[rows]))
-        p = kernels.fisher_p(self.log_factorial, n, self.n_errors, len(rows), errors, 1.0)
-        return np.sign(errors * n - len(rows) * self.n_errors), p
+    return (state.describe(model), round(float(saved_bits), 4)) if saved_bits > 0 else ([], 0.0)
 
 
 @dataclass(frozen=True)
@@ -102,9 +76,16 @@ class _Model:
 
 
 class _Search:
-    def __init__(self, dataset: Dataset, proposer: Proposer, covariates: Covariates, alpha: float) -> None:
-        self.dataset, self.proposer, self.covariates, self.alpha = dataset, proposer, covariates, alpha
-        self.significance = _Significance(dataset, covariates)
+    def __init__(
+        self, dataset: Dataset, proposer: Proposer, covariates: Covariates, alpha: float
+    ) -> None:
+        self.dataset, self.proposer, self.covariates, self.alpha = (
+            dataset,
+            proposer,
+            covariates,
+            alpha,
+        )
+        self.significance = Significance(dataset, covariates)
         self.tested: dict[tuple[int, ...], tuple[float, float]] = {}
 
     def lean(self, candidate: Candidate) -> float:
@@ -117,7 +98,10 @@ class _Search:
     def sweep(self, model: _Model) -> _Model:
         proposer = self.proposer
         proposer.expect(model.logits.copy())
-        trial = {pattern.columns: (pattern, weight) for pattern, weight in zip(model.patterns, model.pattern_weights, strict=True)}
+        trial = {
+            pattern.columns: (pattern, weight)
+            for pattern, weight in zip(model.patterns, model.pattern_weights, strict=True)
+        }
 
         # A variant enters beside its original, and the exact fit chooses between them.
         for pattern, weight in list(trial.values()):
@@ -148,9 +132,13 @@ class _Search:
         if len(trial) == len(model.patterns):
             return model
         patterns, weights = zip(*trial.values(), strict=True)
-        return self.pruned(patterns, np.append(model.weights[: self.covariates.n_features], weights))
+        return self.pruned(
+            patterns, np.append(model.weights[: self.covariates.n_features], weights)
+        )
 
-    def pruned(self, patterns: Sequence[Candidate], start: NDArray[np.float64], *, exact: bool = False) -> _Model:
+    def pruned(
+        self, patterns: Sequence[Candidate], start: NDArray[np.float64], *, exact: bool = False
+    ) -> _Model:
         """Fit, and drop patterns until each pays and pulls the way that it leans."""
         regression = self.regression(patterns)
         prices = np.array([pattern.price for pattern in patterns])
@@ -176,13 +164,21 @@ class _Search:
             if fit is before and contrary.any():
                 fit = regression.without(fit, [int(contrary.argmax())])
             if fit is before:
-                return _Model(list(compress(patterns, kept)), fit.weights[fit.active], regression.logits(fit), fit.bits, gains[kept].tolist())
+                return _Model(
+                    list(compress(patterns, kept)),
+                    fit.weights[fit.active],
+                    regression.logits(fit),
+                    fit.bits,
+                    gains[kept].tolist(),
+                )
 
     def completed(self, model: _Model) -> _Model:
         proposer = self.proposer
         proposer.expect(model.logits.copy())
         patterns = []
-        for pattern, weight, gain in zip(model.patterns, model.pattern_weights, model.gains, strict=True):
+        for pattern, weight, gain in zip(
+            model.patterns, model.pattern_weights, model.gains, strict=True
+        ):
             proposer.shift(pattern.rows, -weight)
             whole = proposer.complete(pattern, min(_COMPLETION_BITS, gain / 2))
             proposer.shift(pattern.rows, weight)
@@ -217,12 +213,18 @@ class _Search:
         """What the flags would cost more with each clause left out of one pattern."""
         pattern, patterns = model.patterns[index], list(model.patterns)
         if len(pattern.columns) == 1:
-            return (round(model.gains[index] + pattern.price, 4),)
+            return (round(float(model.gains[index] + pattern.price), 4),)
         bits = []
         for dropped in pattern.columns:
-            patterns[index] = self.proposer.candidate(tuple(c for c in pattern.columns if c != dropped))
+            patterns[index] = self.proposer.candidate(
+                tuple(c for c in pattern.columns if c != dropped)
+            )
             same_rows = len(patterns[index].rows) == len(pattern.rows)
-            bits.append(0.0 if same_rows else self.regression(patterns).fit(model.weights).bits - model.flag_bits)
+            bits.append(
+                0.0
+                if same_rows
+                else self.regression(patterns).fit(model.weights).bits - model.flag_bits
+            )
         return tuple(round(float(value), 4) for value in bits)
 
     def regression(self, patterns: Sequence[Candidate]) -> Regression:

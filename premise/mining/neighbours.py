@@ -26,12 +26,31 @@ def find_clauses(
     tokens = tokens[support[tokens] > 0]
     if len(tokens) < 2:
         return []
-    vectors = read_vectors(source, [dataset.vocabulary[t] for t in tokens], progress=progress)
+    names = [dataset.vocabulary[token] for token in tokens]
+    vectors = read_vectors(source, names, columns=dataset.columns, progress=progress)
+    # `question:red` and `answer:red` are no synonyms, so each mined column has its own clauses.
+    origin = np.zeros(len(tokens))
+    if dataset.columns and dataset.columns.marks:
+        origin = np.array([dataset.columns.unmark(name)[0] for name in names])
+    return sorted(
+        clause
+        for part in (origin == column for column in np.unique(origin))
+        for clause in _grow(dataset, tokens[part], vectors[part], max_neighbors, threads)
+    )
+
+
+def _grow(
+    dataset: Dataset,
+    tokens: NDArray[np.int64],
+    vectors: NDArray[np.float32],
+    max_neighbors: int,
+    threads: int,
+) -> set[Clause]:
     norms = np.linalg.norm(vectors, axis=1)
     known = norms > 0
     tokens, directions = tokens[known], vectors[known] / norms[known, None]
     if len(tokens) < 2:
-        return []
+        return set()
     nearest, similarity = nearest_neighbours(
         directions, min(max_neighbors, len(tokens) - 1), threads
     )
@@ -44,7 +63,7 @@ def find_clauses(
         growing = growing[close[growing, k]]
         growing = growing[_exclusive(dataset, members[growing, : k + 2])]
         clauses.update(map(tuple, np.sort(members[growing, : k + 2]).tolist()))
-    return sorted(clauses)
+    return clauses
 
 
 def _exclusive(dataset: Dataset, members: NDArray[np.integer]) -> NDArray[np.bool_]:

@@ -1,22 +1,17 @@
 """Where the label objective gets its candidates: seeds, local moves and completion."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from math import inf, log2
-from typing import Self
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from premise.mining import kernels, screening
 from premise.mining.columns import Columns
 from premise.mining.parallel import even_bounds, map_ranges
-from premise.mining.screening import MIN_SUPPORT, Forecast, Prices
-
-LEAST_BITS = 7.0
-LEAST_STEP = 3.0
-FIXED_BITS = -1.0
-CLAUSE_BITS = 2.0
+from premise.mining.prices import price_list
+from premise.mining.screening import MIN_SUPPORT, Forecast, Rows
 
 _COMPANION_PRESENCE = 0.9
 """A companion is in this share of the pattern's rows, ..."""
@@ -27,7 +22,7 @@ _COMPANION_DEVOTION = 0.25
 @dataclass(frozen=True)
 class Candidate:
     columns: tuple[int, ...]
-    rows: NDArray[np.uint32]
+    rows: Rows
     price: float
 
 
@@ -38,24 +33,32 @@ class Proposer:
         self.columns = columns
         self.threads = threads
         self.prices = price_list(columns)
+        self._has_clauses = columns.tokens.shape[1] > 1
 
     def expect(self, logits: NDArray[np.float64]) -> None:
         self.logits = logits
-        rates = _sigmoid(logits)
+        rates = expit(logits)
         self.forecast = Forecast(rates, float(rates.sum()), int(self.columns.errors.sum()))
 
-    def shift(self, rows: NDArray[np.uint32], weight: float) -> None:
+    def shift(self, rows: Rows, weight: float) -> None:
         """Add a pattern's weight to the logits."""
         self.logits[rows] += weight
-        rates = _sigmoid(self.logits[rows])
+        rates = expit(self.logits[rows])
         change = float(rates.sum() - self.forecast.rates[rows].sum())
         self.forecast.rates[rows] = rates
-        self.forecast = self.forecast._replace(expected_errors=self.forecast.expected_errors + change)
+        self.forecast = self.forecast._replace(
+            expected_errors=self.forecast.expected_errors + change
+        )
 
-    def first_weight(self, rows: NDArray[np.uint32]) -> float:
+    def first_weight(self, rows: Rows) -> float:
         """Roughly the weight that a fit will give a new pattern."""
-        errors, expected = self.columns.errors[rows].sum() + 0.5, self.forecast.rates[rows].sum() + 0.5
-        return float(np.log(errors / (len(rows) + 1 - errors) * (len(rows) + 1 - expected) / expected))
+        errors, expected = (
+            self.columns.errors[rows].sum() + 0.5,
+            self.forecast.rates[rows].sum() + 0.5,
+        )
+        return float(
+            np.log(errors / (len(rows) + 1 - errors) * (len(rows) + 1 - expected) / expected)
+        )
 
     def candidate(self, columns: tuple[int, ...]) -> Candidate:
         chosen = np.array(sorted(columns), np.int64)
@@ -74,9 +77,14 @@ class Proposer:
         """Single columns and pairs with their net bits, best first."""
 
         def scan(start: int, stop: int) -> list[tuple[float, tuple[int, ...]]]:
-            partners, nets = screening.best_seeds(self.columns, self.prices, self.forecast, start, stop)
+            partners, nets = screening.best_seeds(
+                self.columns, self.prices, self.forecast, start, stop
+            )
             return [
-                (round(nets[at], 6), (start + at,) if partners[at] < 0 else (partners[at], start + at))
+                (
+                    round(nets[at], 6),
+                    (start + at,) if partners[at] < 0 else (partners[at], start + at),
+                )
                 for at in np.flatnonzero(nets > least_net).tolist()
             ]
 
@@ -99,9 +107,15 @@ class Proposer:
                 rest = self.candidate(tuple(c for c in candidate.columns if c != dropped))
                 yield round(self.net(rest), 6), rest.columns
                 yield self._extended(rest.columns, rest.rows)
+        elif self._has_clauses:
+            own = self.columns.clause(candidate.columns[0])
+            for related in np.flatnonzero(np.isin(self.columns.tokens, own).any(axis=1)).tolist():
+                yield round(self.net(self.candidate((related,))), 6), (related,)
 
-    def _extended(self, own: tuple[int, ...], rows: NDArray[np.uint32]) -> tuple[float, tuple[int, ...]]:
-        column, net = screening.best_addition(self.columns, self.prices, self.forecast, np.array(own, np.int64), rows)
+    def _extended(self, own: tuple[int, ...], rows: Rows) -> tuple[float, tuple[int, ...]]:
+        column, net = screening.best_addition(
+            self.columns, self.prices, self.forecast, np.array(own, np.int64), rows
+        )
         return net, (*own, column)
 
     def complete(self, candidate: Candidate, spare_bits: float) -> Candidate:
@@ -111,43 +125,38 @@ class Proposer:
         would cost more than `spare_bits` in all.
         """
         least_gain = self.gain(candidate) - spare_bits
+        least_rows = max(_COMPANION_PRESENCE * len(candidate.rows), MIN_SUPPORT)
+        whole = candidate
+
+        def adopt(rest: tuple[int, ...], column: int) -> None:
+            nonlocal whole
+            if self._is_disjoint(rest, column):
+                longer = self.candidate((*rest, column))
+                if len(longer.rows) >= least_rows and self.gain(longer) >= least_gain:
+                    whole = longer
+
+        for column in self._companions(candidate.rows):
+            adopt(whole.columns, column)
+        # A clause may have a token too many or too few. The rest of the pattern tells which.
+        for own in whole.columns if self._has_clauses and len(whole.columns) > 1 else ():
+            rest = tuple(column for column in whole.columns if column != own)
+            for column in self._companions(self.candidate(rest).rows):
+                if not self._is_disjoint((own,), column):
+                    adopt(rest, column)
+                    break
+        return replace(whole, price=candidate.price)
+
+    def _companions(self, rows: Rows) -> list[int]:
+        """The columns that hold in much the same rows, closest first."""
         n_columns, support = len(self.columns.tokens), np.diff(self.columns.starts)
         sums, met = np.zeros((n_columns, 3)), np.empty(n_columns + 1, np.uint32)
-        screening.tally(self.columns, self.forecast, candidate.rows, n_columns, sums, met)
-        least_rows = max(_COMPANION_PRESENCE * len(candidate.rows), MIN_SUPPORT)
-        devotion = sums[:, 0] / support
-        companions = np.flatnonzero((sums[:, 0] >= least_rows) & (devotion >= _COMPANION_DEVOTION))
-        closeness = sums[companions, 0] * devotion[companions]
-        for column in companions[np.argsort(-closeness, kind="stable")].tolist():
-            if screening.is_disjoint(self.columns.tokens, np.array(candidate.columns), column):
-                longer = self.candidate((*candidate.columns, column))
-                if len(longer.rows) >= least_rows and self.gain(longer) >= least_gain:
-                    candidate = Candidate(longer.columns, longer.rows, candidate.price)
-        return candidate
+        screening.tally(self.columns, self.forecast, rows, n_columns, sums, met)
+        shared = sums[:, 0]
+        present = shared >= _COMPANION_PRESENCE * len(rows)
+        found = np.flatnonzero(present & (shared >= _COMPANION_DEVOTION * support))
+        return found[
+            np.lexsort((self.prices.by_column[found], -(shared[found] ** 2) / support[found]))
+        ].tolist()
 
-
-def price_list(columns: Columns) -> Prices:
-    """A pattern of k clauses is named by pointing at k tokens of any one row that it covers.
-
-    That takes log2 of all such choices over the pattern's own, so frequent patterns come cheap,
-    and the prices of all patterns of one length make a code.
-    """
-    sizes = np.count_nonzero(columns.tokens >= 0, axis=1)
-    single = sizes[columns.in_row] == 1
-    singles_before = np.concatenate([[0], np.cumsum(single)])
-    lengths, n_rows = np.unique(np.diff(singles_before[columns.row_starts]), return_counts=True)
-    longest = int(np.diff(columns.row_starts).max()) + 1
-    log_factorial = kernels.log_factorials(longest)
-    choices = np.zeros(longest + 1)
-    for k in range(1, lengths[-1] + 1):
-        fits = lengths >= k
-        ways = log_factorial[lengths[fits]] - log_factorial[k] - log_factorial[lengths[fits] - k]
-        choices[k] = np.logaddexp2.reduce(ways + np.log2(n_rows[fits]))
-    by_length = np.maximum.accumulate(choices) + FIXED_BITS + CLAUSE_BITS * np.arange(-1, longest)
-    clauses_per_token = np.count_nonzero(~single) / max(np.count_nonzero(single), 1)
-    by_column = np.where(sizes > 1, log2(1 + clauses_per_token) + 0.5 * sizes, 0.0)
-    return Prices(by_length, LEAST_BITS + LEAST_STEP * np.arange(-1.0, longest), by_column)
-
-
-def _sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
-    return 1 / (1 + np.exp(-logits))
+    def _is_disjoint(self, own: tuple[int, ...], column: int) -> bool:
+        return screening.is_disjoint(self.columns.tokens, np.array(own, np.int64), column)

@@ -51,7 +51,9 @@ def _surprise_bits(n_rows: int, errors: int, expected: float) -> float:
 
 
 @kernel
-def _gain(n: int, all_errors: int, all_expected: float, n_rows: int, errors: int, expected: float) -> float:
+def _gain(
+    n: int, all_errors: int, all_expected: float, n_rows: int, errors: int, expected: float
+) -> float:
     """The covered rows and the others each get their own shift, instead of one for all."""
     return (
         _surprise_bits(n_rows, errors, expected)
@@ -72,7 +74,9 @@ def estimate_gain(errors: NDArray[np.bool_], forecast: Forecast, rows: Rows) -> 
 
 
 @kernel
-def tally(columns: Columns, forecast: Forecast, rows: Rows, below: int, sums: Floats, met: Rows) -> int:
+def tally(
+    columns: Columns, forecast: Forecast, rows: Rows, below: int, sums: Floats, met: Rows
+) -> int:
     """Add to `sums` the rows, errors and expected errors of each column under `below` in `rows`.
 
     Lists the columns that occur in `met`, and returns how many there are.
@@ -94,10 +98,19 @@ def tally(columns: Columns, forecast: Forecast, rows: Rows, below: int, sums: Fl
 
 @kernel
 def _best_of(
-    tokens: NDArray[np.int32], prices: Prices, forecast: Forecast, own: Ints, sums: Floats, met: Rows
+    tokens: NDArray[np.int32],
+    prices: Prices,
+    forecast: Forecast,
+    own: Ints,
+    sums: Floats,
+    met: Rows,
 ) -> tuple[int, float]:
     """The tallied column that does most for the pattern `own`, and the net bits. Clears `sums`."""
-    n, all_errors, all_expected = len(forecast.rates), forecast.actual_errors, forecast.expected_errors
+    n, all_errors, all_expected = (
+        len(forecast.rates),
+        forecast.actual_errors,
+        forecast.expected_errors,
+    )
     price = 0.0
     for column in own:
         price += prices.by_column[column]
@@ -137,8 +150,10 @@ def best_addition(
 
 
 @kernel
-def best_seeds(columns: Columns, prices: Prices, forecast: Forecast, start: int, stop: int) -> tuple[Ints, Floats]:
-    """For each column, its best more frequent partner (-1 if it does best alone) and the net bits."""
+def best_seeds(
+    columns: Columns, prices: Prices, forecast: Forecast, start: int, stop: int
+) -> tuple[Ints, Floats]:
+    """For each column, its best more frequent partner (-1 if best alone) and the net bits."""
     sums, met = np.zeros((stop, 3)), np.empty(stop + 1, np.uint32)
     partners, nets = np.empty(stop - start, np.int64), np.empty(stop - start)
     own = np.empty(1, np.int64)

@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+PIP := "$(BIN)/pip" install --quiet --disable-pip-version-check --constraint constraints.txt
+RUN := PATH="$(BIN):$$PATH"
+SOURCES := pyproject.toml constraints.txt
+
+.PHONY: quick paper install test lint pins
+
+quick: .venv/workflow.done
+paper: install
+quick paper:
+	$(RUN) snakemake --configfile config/$@.yaml --report results/$@/report.html --report-after-run
+
+install: .venv/dev.done
+
+test: lint
+	$(RUN) OMP_NUM_THREADS=1 pytest --numprocesses auto --dist loadfile
+
+lint: install
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) snakefmt --check Snakefile workflow
+	$(RUN) snakemake --lint --configfile config/paper.yaml
+	$(RUN) mypy
+
+# After a change to the dependencies: rewrites the pins from what .venv holds.
+pins:
+	"$(BIN)/pip" list --format freeze --exclude-editable --exclude pip --exclude en_core_web_sm \
+		| sed 's/+.*//' > constraints.txt
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+# pysubgroup asks for numpy below 2, though it runs on ours.
+.venv/workflow.done: $(SOURCES) | .venv/pyvenv.cfg
+	$(PIP) --editable '.[workflow]' pypremise
+	$(PIP) --no-deps pysubgroup
+	touch $@
+
+# spaCy's English model is no package of the index. conda-forge has it, and so has spaCy's site.
+.venv/dev.done: .venv/workflow.done
+	$(PIP) --editable '.[dev]'
+	if command -v micromamba >/dev/null; then \
+		micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/tagger" --no-deps \
+			--channel conda-forge spacy-model-en_core_web_sm=3.8.0 \
+		&& cp -r .venv/tagger/en_core_web_sm* .venv/lib/python3*/site-packages; \
+	else \
+		$(RUN) python -m spacy download en_core_web_sm; \
+	fi
+	touch $@
