@@ -1,6 +1,10 @@
 import re
 
-DOWNLOADS = read_downloads()
+# Each of these comes by one job, and its files have none of their own.
+FOLDERS = ("vqa_rad/images",)
+DOWNLOADS = {
+    file: pin for file, pin in read_downloads().items() if not file.startswith(FOLDERS)
+}
 # Without its folders, which would put a user's paths into the results.
 VECTORS_LABEL = Path(config["vectors"] or "").name
 
@@ -22,6 +26,23 @@ rule download:
         sha256=lambda wildcards: DOWNLOADS[wildcards.file]["sha256"],
     shell:
         "python -m premise.io.download {wildcards.file:q} {params.url:q} {params.sha256} {output:q}"
+        " 2>&1 | tee {log:q}"
+
+
+rule download_folder:
+    output:
+        directory(DATA / "{folder}"),
+    log:
+        Path("results", "logs", "download", "{folder}.log"),
+    wildcard_constraints:
+        folder="|".join(map(re.escape, FOLDERS)),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        pins=lambda wildcards: Path(ROOT, "config", "downloads.tsv"),
+    shell:
+        "python -m premise.io.download_folder {wildcards.folder:q} {params.pins:q} {output:q}"
         " 2>&1 | tee {log:q}"
 
 

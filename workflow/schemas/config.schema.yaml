@@ -22,6 +22,12 @@ properties:
       The paper used FastText's cc.en.300.bin; the default is a far smaller stand-in.
     type: [string, "null"]
     default: sentence-transformers/all-MiniLM-L6-v2
+  gpus:
+    description: >-
+      How many GPUs the jobs that run a model ask a cluster for. They use one wherever they
+      find one.
+    enum: [0, 1]
+    default: 0
   datasets:
     description: Your own files, by name. The keys after plain_text are those of premise.load.
     type: object
