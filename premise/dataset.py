@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
+from operator import length_hint
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +19,9 @@ from premise.tokenizer import Tokenizer
 
 Text = str | Sequence[str]
 """A string to tokenize, or tokens to take as they are."""
+
+_MOST_ROWS = 20_000_000
+_MOST_TOKENS = 2**31 - 1  # the matrix has 32-bit indices
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -125,11 +129,24 @@ def incidence_matrix(
     token_ids: NDArray[np.int32], lengths: NDArray[np.int64], n_tokens: int
 ) -> csr_array:
     """Rows x tokens from the rows' ids laid end to end. A repeat within a row counts once."""
+    if len(token_ids) > _MOST_TOKENS:
+        raise InputError(
+            f"the texts have {len(token_ids):,} tokens, and the limit is {_MOST_TOKENS:,}; "
+            "give a random sample of them"
+        )
     starts = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
     present = np.ones(len(token_ids), bool)
     matrix = csr_array((present, token_ids.copy(), starts), shape=(len(lengths), n_tokens))
     matrix.sum_duplicates()
     return matrix
+
+
+def check_row_limit(n_rows: int, source: object) -> None:
+    if n_rows > _MOST_ROWS:
+        raise InputError(
+            f"{source} has {n_rows:,} rows, and the limit is {_MOST_ROWS:,}; "
+            "give a random sample of them"
+        )
 
 
 def is_frame(source: object) -> bool:
@@ -143,6 +160,7 @@ def as_rows(texts: Iterable[Text]) -> list[Text]:
         raise InputError("texts is a whole table; give one column of it, or premise.load(table)")
     if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
         raise InputError(f"texts must be a list with one text a row, not a {type(texts).__name__}")
+    check_row_limit(length_hint(texts), "the list of texts")
     return [_as_row(text, row) for row, text in enumerate(texts)]
 
 

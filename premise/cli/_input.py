@@ -2,11 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import premise
+from premise.columns import Columns
+from premise.io import name_columns
 from premise.io.authors import authors_files
 from premise.io.formats import INPUT_FORMATS, is_authors_format
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _TEXT_OPTIONS = {
     "text": "a column of texts; repeat for several",
@@ -60,29 +65,31 @@ def add_input_arguments(
 def load_input(arguments: Namespace) -> premise.Dataset:
     return premise.load(
         arguments.file,
-        lowercase=getattr(arguments, "lowercase", False),
-        **column_options(arguments),
-        **file_options(arguments),
+        lowercase=arguments.lowercase,
+        format=arguments.format,
+        encoding=arguments.encoding,
+        **_column_options(arguments),
     )
 
 
-def column_options(arguments: Namespace) -> dict[str, Any]:
-    names = *_TEXT_OPTIONS, *_FLAG_OPTIONS, "groups", "exact"
-    return {name: getattr(arguments, name) for name in names if name in arguments}
+def open_input(arguments: Namespace, mined: Columns) -> tuple["pd.DataFrame", Columns]:
+    """The table, and those of its columns that the user says differ from the mined ones."""
+    from premise.io.reading import open_table
 
-
-def file_options(arguments: Namespace) -> dict[str, Any]:
-    return {"format": arguments.format, "encoding": arguments.encoding}
-
-
-def reads_authors_format(arguments: Namespace) -> bool:
-    return is_authors_format(arguments.file) and arguments.format is None
+    columns = name_columns(**_column_options(arguments))
+    table = open_table(
+        arguments.file, columns, mined, format=arguments.format, encoding=arguments.encoding
+    )
+    return table, columns
 
 
 def input_files(arguments: Namespace) -> tuple[Path, ...]:
     """What no output may replace."""
-    return (
-        authors_files(arguments.file)
-        if reads_authors_format(arguments)
-        else (Path(arguments.file),)
-    )
+    if is_authors_format(arguments.file, arguments.format):
+        return authors_files(arguments.file)
+    return (Path(arguments.file),)
+
+
+def _column_options(arguments: Namespace) -> dict[str, Any]:
+    names = *_TEXT_OPTIONS, *_FLAG_OPTIONS, "groups", "exact"
+    return {name: getattr(arguments, name) for name in names if name in arguments}

@@ -3,16 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from premise.applying import apply_patterns
-from premise.cli._input import (
-    add_input_arguments,
-    column_options,
-    file_options,
-    input_files,
-    load_input,
-    reads_authors_format,
-)
-from premise.io import name_columns
-from premise.io.alike import mined_columns
+from premise.cli._input import add_input_arguments, input_files, open_input
 from premise.io.atomic import check_outputs
 from premise.io.formats import output_format
 from premise.report.terminal import format_outcomes
@@ -29,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from premise.io.alike import mined_columns
     from premise.io.reading import read_dataset
     from premise.io.tables import write_table
     from premise.report.frame import outcome_frame
@@ -37,16 +29,9 @@ def run(arguments: Namespace) -> None:
     if arguments.output:
         output_format(arguments.output)
     result = Result.load(arguments.result)
-    if reads_authors_format(arguments):
-        dataset = load_input(arguments)
-    else:
-        dataset = read_dataset(
-            arguments.file,
-            name_columns(**column_options(arguments)),
-            result.tokenizer,
-            mined=mined_columns(result),
-            **file_options(arguments),
-        )
+    mined = mined_columns(result)
+    table, columns = open_input(arguments, mined)
+    dataset = read_dataset(table, columns, result.tokenizer, mined)
     outcomes = apply_patterns(result, dataset)
     if arguments.output:
         write_table(outcome_frame(outcomes), arguments.output)

@@ -11,6 +11,7 @@ import premise
 from premise.cli._input import add_input_arguments, input_files, load_input
 from premise.io.atomic import check_outputs
 
+_SLOW_TO_READ = 10_000_000  # bytes
 _SEARCH_OPTIONS: dict[str, dict[str, Any]] = {
     "objective": {
         "choices": ("label", "paper"),
@@ -39,7 +40,7 @@ _SEARCH_OPTIONS: dict[str, dict[str, Any]] = {
         "help": "the share of rows that two parts must have in common to be joined, "
         "for the objective paper (0.05)",
     },
-    "alpha": {"metavar": "P", "type": float, "help": "the level of Fisher's test (0.01)"},
+    "alpha": {"metavar": "P", "type": float, "help": "each pattern's p must be below this (0.01)"},
     "seed": {"metavar": "N", "type": int, "help": "for the held-out split (0)"},
     "threads": {"metavar": "N", "type": int, "help": "default: every core"},
 }
@@ -66,6 +67,9 @@ def run(arguments: Namespace) -> None:
     options = {name: getattr(arguments, name) for name in _SEARCH_OPTIONS if name in arguments}
     inputs = [*input_files(arguments), *filter(None, [options.get("vectors")])]
     check_outputs([arguments.output, arguments.html], inputs)
+    file = Path(arguments.file)
+    if not arguments.quiet and file.is_file() and file.stat().st_size > _SLOW_TO_READ:
+        print(f"reading {file}", file=sys.stderr)
     result = premise.mine(load_input(arguments), progress=not arguments.quiet, **options)
     # Files come before the table, which a closed pipe may cut short.
     if arguments.output:

@@ -3,16 +3,7 @@
 import warnings
 from argparse import ArgumentParser, Namespace
 
-from premise.cli._input import (
-    add_input_arguments,
-    column_options,
-    file_options,
-    input_files,
-    load_input,
-    reads_authors_format,
-)
-from premise.io import name_columns
-from premise.io.alike import mined_columns
+from premise.cli._input import add_input_arguments, input_files, open_input
 from premise.io.atomic import check_outputs
 from premise.io.delimited import looks_like_formula
 from premise.io.formats import output_format
@@ -37,19 +28,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from premise.io.reading import open_table, read_unflagged
-    from premise.io.tables import read_table, write_table
+    from premise.io.alike import mined_columns
+    from premise.io.reading import read_unflagged
+    from premise.io.tables import write_table
 
     check_outputs([arguments.output], [arguments.result, *input_files(arguments)])
     format = output_format(arguments.output)
     result = Result.load(arguments.result)
-    if reads_authors_format(arguments):
-        pool = load_input(arguments)
-        table = read_table({"row": range(len(pool)), "tokens": pool.texts, "error": pool.errors})
-    else:
-        columns, mined = name_columns(**column_options(arguments)), mined_columns(result)
-        table = open_table(arguments.file, columns, mined, **file_options(arguments))
-        pool = read_unflagged(table, columns, result.tokenizer, mined)
+    mined = mined_columns(result)
+    table, columns = open_input(arguments, mined)
+    pool = read_unflagged(table, columns, result.tokenizer, mined)
     picks = select_rows(result.patterns, pool, arguments.budget, arguments.seed)
     picked = table.iloc[list(picks)]
     write_table(picked, arguments.output)

@@ -65,7 +65,7 @@ def load(
         group=group,
         groups=groups,
     )
-    if is_authors_format(source) and format is None:
+    if is_authors_format(source, format):
         if columns != Columns() or lowercase or encoding:
             raise InputError(
                 f"{source} brings its own tokens and flags, and has no columns; "
@@ -73,9 +73,11 @@ def load(
             )
         return read_authors_format(source)
 
-    from premise.io.reading import read_dataset  # brings pandas, which .dat files do without
+    # Brings pandas, which .dat files do without.
+    from premise.io.reading import open_table, read_dataset
 
-    return read_dataset(source, columns, Tokenizer(lowercase), format=format, encoding=encoding)
+    table = open_table(source, columns, format=format, encoding=encoding)
+    return read_dataset(table, columns, Tokenizer(lowercase))
 
 
 def name_columns(

@@ -11,28 +11,22 @@ import numpy as np
 from premise.columns import Columns
 from premise.dataset import Dataset, as_rows, is_frame
 from premise.errors import InputError
-from premise.io import load
-from premise.io.formats import is_authors_format, suffix_format
+from premise.io.formats import suffix_format
+from premise.io.reading import open_table, read_dataset, read_unflagged
 from premise.result import Result
 
 
 def rows_like(result: Result, source: Any) -> Dataset:
     """Texts, a table or a Dataset, with the tokens that `result` expects. Flags are not read."""
-    if is_authors_format(source):
-        return load(source)
     if isinstance(source, Dataset):
         return _retokenized(result, source)
     if isinstance(source, Iterable) and not _is_table(source) and not isinstance(source, str):
         source = list(source)
+    mined = mined_columns(result)
     if _is_table(source):
-        from premise.io.reading import open_table, read_unflagged
-
-        mined = mined_columns(result)
-        return read_unflagged(
-            open_table(source, Columns(), mined), Columns(), result.tokenizer, mined
-        )
+        return read_unflagged(open_table(source, mined), Columns(), result.tokenizer, mined)
     texts = as_rows(source)
-    if mined_columns(result).marks and any(isinstance(text, str) for text in texts):
+    if mined.marks and any(isinstance(text, str) for text in texts):
         raise _needs_columns(result)
     no_errors = np.zeros(len(texts), bool)
     return Dataset.from_texts(texts, no_errors, lowercase=result.tokenizer.lowercase)
@@ -43,13 +37,12 @@ def dataset_like(result: Result, source: Any, errors: Iterable[Any] | None = Non
     if errors is not None:
         texts = rows_like(result, source).texts
         return Dataset.from_texts(texts, errors, lowercase=result.tokenizer.lowercase)
-    if isinstance(source, Dataset) or is_authors_format(source):
-        return _in_group_order(result, rows_like(result, source))
+    if isinstance(source, Dataset):
+        return _in_group_order(result, _retokenized(result, source))
     if not _is_table(source):
         raise InputError("these texts have no flags; give errors as well, one flag a text")
-    from premise.io.reading import read_dataset
-
-    return read_dataset(source, Columns(), result.tokenizer, mined=mined_columns(result))
+    mined = mined_columns(result)
+    return read_dataset(open_table(source, mined), Columns(), result.tokenizer, mined)
 
 
 def mined_columns(result: Result) -> Columns:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from premise.dataset import Dataset, incidence_matrix, parse_flag
+from premise.dataset import Dataset, check_row_limit, incidence_matrix, parse_flag
 from premise.errors import InputError
 from premise.io.atomic import write_text
 from premise.io.text import read_json, read_lines
@@ -32,6 +32,7 @@ def read_authors_format(path: str | PathLike[str]) -> Dataset:
     """Tokens keep the file's ids, and those that no row uses stay in the vocabulary."""
     features, labels, vocabulary_file = authors_files(path)
     lines = read_lines(features)
+    check_row_limit(len(lines), features)
     vocabulary = _read_vocabulary(vocabulary_file)
     errors = _read_errors(labels)
     # An empty line is an empty row, so only the labels can tell which last lines are padding.

@@ -41,7 +41,7 @@ def stack_groups(table: pd.DataFrame, columns: Columns, groups: tuple[str, str])
                 "give '' for an empty text, or delete the row"
             )
     rest = table.drop(columns=[*headers, "text"], errors="ignore")
-    stacked = pd.concat([rest.assign(text=table[header].to_numpy()) for header in headers])
+    stacked = pd.concat([rest.assign(text=table[header]) for header in headers])
     return stacked, np.arange(len(stacked)) < len(table), replace(columns, text=("text",))
 
 

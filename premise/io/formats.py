@@ -8,14 +8,7 @@ from premise.errors import InputError, import_extra
 INPUT_FORMATS = ("csv", "tsv", "jsonl", "parquet", "conll", "txt")
 OUTPUT_FORMATS = ("csv", "tsv", "jsonl", "parquet")
 
-_ALIASES = {
-    "tab": "tsv",
-    "json": "jsonl",
-    "ndjson": "jsonl",
-    "pq": "parquet",
-    "bio": "conll",
-    "iob": "conll",
-}
+_ALIASES = {"json": "jsonl", "ndjson": "jsonl", "bio": "conll", "iob": "conll", "dat": "dat"}
 
 
 def suffix_format(path: Path) -> str | None:
@@ -47,5 +40,7 @@ def output_format(path: str | PathLike[str]) -> str:
     return format
 
 
-def is_authors_format(source: object) -> bool:
-    return isinstance(source, str | PathLike) and Path(source).suffix.lower() == ".dat"
+def is_authors_format(source: object, format: str | None = None) -> bool:
+    return (
+        not format and isinstance(source, str | PathLike) and suffix_format(Path(source)) == "dat"
+    )

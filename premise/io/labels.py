@@ -150,7 +150,7 @@ def _differ(golds: Sequence[Any], preds: Sequence[Any]) -> NDArray[np.bool_]:
 
 def _are_tags(labels: set[str], where: str) -> bool:
     unknown = sorted(label for label in labels if not _TAG.fullmatch(label))
-    if unknown and "o" in labels and all(map(_PREFIXED.fullmatch, unknown)):
+    if unknown and "o" in labels and any(map(_PREFIXED.fullmatch, labels)):
         raise InputError(
             f"{where}: the tag {unknown[0].upper()!r} has none of the prefixes B, I, E, S, L "
             "and U; correct it, or compare tag by tag with --exact"

@@ -1,5 +1,6 @@
 """From a table to a Dataset, for mining or for matching patterns mined elsewhere."""
 
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -12,21 +13,21 @@ from premise.io.flags import read_flags, stack_groups
 from premise.io.guessing import USUAL_NAMES, with_flags, with_text
 from premise.io.labels import label_cells
 from premise.io.rows import as_objects, read_metadata, read_rows
-from premise.io.tables import has_column, read_table
+from premise.io.tables import has_column, list_columns, read_table
 from premise.tokenizer import Tokenizer
 
 
+def open_table(
+    source: Any, *named: Columns, format: str | None = None, encoding: str | None = None
+) -> pd.DataFrame:
+    wanted = [name for columns in named for name in columns.mined + columns.flagging]
+    return read_table(source, [*wanted, *USUAL_NAMES], format=format, encoding=encoding)
+
+
 def read_dataset(
-    source: Any,
-    columns: Columns,
-    tokenizer: Tokenizer,
-    *,
-    mined: Columns | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
+    table: pd.DataFrame, columns: Columns, tokenizer: Tokenizer, mined: Columns | None = None
 ) -> Dataset:
     """Rows with flags. `mined` holds the columns of an earlier result, to read these alike."""
-    table = open_table(source, columns, mined, format=format, encoding=encoding)
     columns = with_flags(table, _inherit_flags(table, columns, mined))
     if columns.groups and not columns.group:
         if columns.worded:
@@ -58,6 +59,12 @@ def read_unflagged(
     """The rows alone, none of them an error."""
     names = columns = with_text(table, _inherit_text(table, columns, mined))
     if mined is None:
+        if not columns.worded:
+            warnings.warn(
+                "no text column was found, so only the categories are mined; "
+                f"to mine a text too, name it with --text ({list_columns(table)})",
+                stacklevel=2,
+            )
         if tokenizer.lowercase and not columns.text:
             raise InputError(
                 "--lowercase acts on text columns, while your own tokens are taken as they are; "
@@ -71,18 +78,6 @@ def read_unflagged(
     elif mined.marks:
         names = replace(columns, text=mined.text, tokens=mined.tokens, category=mined.category)
     return read_rows(table, columns, tokenizer, names)
-
-
-def open_table(
-    source: Any,
-    columns: Columns,
-    mined: Columns | None,
-    *,
-    format: str | None = None,
-    encoding: str | None = None,
-) -> pd.DataFrame:
-    wanted = [name for each in (columns, mined) if each for name in each.mined + each.flagging]
-    return read_table(source, [*wanted, *USUAL_NAMES], format=format, encoding=encoding)
 
 
 def _inherit_text(table: pd.DataFrame, columns: Columns, mined: Columns | None) -> Columns:

@@ -42,17 +42,24 @@ def read_result(path: str | PathLike[str], dataset: Dataset | None = None) -> Re
         return Result.from_clauses(dataset, found, miner=str(stored.get("miner", Path(path).stem)))
     known = _FIELDS.keys() & stored.keys()
     result = Result(**{key: validate(_FIELDS[key], stored[key], f"{path}: {key}") for key in known})
-    counts = [
-        count for pattern in result.patterns for count in (pattern.n_errors, pattern.n_correct)
-    ]
-    if not 0 <= result.n_errors <= result.n_rows or not result.n_rows or min(counts, default=0) < 0:
-        raise InputError(f"{path}: its counts of rows and errors are impossible; mine again")
+    if not _is_consistent(result):
+        raise InputError(f"{path}: its counts are impossible; mine again")
     return replace(result, dataset=dataset)
 
 
 def read_clauses(path: str | PathLike[str]) -> list[Clauses]:
     """Each pattern's clauses, from any file with "format" and "patterns"."""
     return _clauses(read_stored(path, "patterns"), path)
+
+
+def _is_consistent(result: Result) -> bool:
+    tallies = [each for pattern in result.patterns for each in (pattern, pattern.held_out) if each]
+    counts = [count for each in tallies for count in (each.n_errors, each.n_correct)]
+    return (
+        all(0 <= count < 2**31 for count in (*counts, result.n_errors, result.n_rows))
+        and result.n_rows >= max(1, result.n_errors)
+        and all(len(p.clause_bits or p.clauses) == len(p.clauses) for p in result.patterns)
+    )
 
 
 def _clauses(stored: dict[str, Any], path: str | PathLike[str]) -> list[Clauses]:

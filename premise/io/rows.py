@@ -25,7 +25,7 @@ def read_rows(
     table: pd.DataFrame, columns: Columns, tokenizer: Tokenizer, names: Columns
 ) -> Dataset:
     """The mined columns as a Dataset without errors. Each goes by its counterpart in `names`."""
-    cells = [_read_texts(table, name, name in columns.tokens) for name in columns.worded]
+    cells = [read_texts(table, name, name in columns.tokens) for name in columns.worded]
     cells += [_read_categories(table, name) for name in columns.category]
     texts: Sequence[Text] = cells[0]
     if names.marks:
@@ -59,7 +59,8 @@ def as_objects(cells: Sequence[Any]) -> NDArray[np.object_]:
     return np.fromiter(cells, object, len(cells))
 
 
-def _read_texts(table: pd.DataFrame, column: str, pretokenized: bool) -> list[Text]:
+def read_texts(table: pd.DataFrame, column: str, pretokenized: bool = False) -> list[Text]:
+    """Each row's string or list of tokens. Anything else is refused, with its place."""
     cells = column_cells(table, column)
     for position, cell in enumerate(cells):
         if pretokenized and isinstance(cell, str):
@@ -106,3 +107,6 @@ def _as_covariate(cells: list[Any], is_class: bool) -> NDArray[Any]:
         if (number := parse_number(spelt[row])) is not None:
             numbers[row] = number
     return numbers
+
+
+_read_texts = read_texts

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
+from operator import length_hint
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,9 +12,10 @@ import numpy as np
 import pandas as pd
 
 from premise.columns import fold_name
-from premise.dataset import is_frame
+from premise.dataset import check_row_limit, is_frame
 from premise.errors import InputError, import_extra
 from premise.io.atomic import replacing, write_text
+from premise.io.authors import read_authors_format
 from premise.io.conll import parse_conll
 from premise.io.delimited import format_delimited, parse_delimited
 from premise.io.formats import input_format, output_format
@@ -66,7 +69,7 @@ def column_cells(table: pd.DataFrame, name: str) -> list[Any]:
 
 def list_columns(table: pd.DataFrame) -> str:
     if table.attrs.get("plain_lines"):
-        return "it was read as one text a line (for CoNLL columns, give --format conll)"
+        return "it was read as one text a line (for columns, give --format csv or conll)"
     names = ", ".join(f"{header!r:.40}" for header in table.columns[:30])
     return f"its columns are {names}" + (" and more" if len(table.columns) > 30 else "")
 
@@ -108,25 +111,39 @@ def _read_file(
 ) -> pd.DataFrame:
     if (path / "state.json").is_file() or (path / "dataset_dict.json").is_file():  # save_to_disk
         return _from_memory(import_extra("datasets", "models").load_from_disk(str(path)))
-    format = input_format(path, format)
-    if format == "parquet":
+    kind = input_format(path, format)
+    if kind == "parquet":
         return _read_parquet(path)
-    if format == "conll":
+    if kind == "dat":
+        rows = read_authors_format(path)
+        return _from_columns(
+            {"row": range(len(rows)), "tokens": rows.texts, "correct": ~rows.errors}
+        )
+    if kind == "conll":
         return _from_rows(*parse_conll(read_lines(path, encoding), path))
     text = read_text(path, encoding)
-    if format == "jsonl":
+    check_row_limit(text.count("\n") - 1, path)
+    if kind == "txt":
+        if format is None and "\t" in text:
+            raise InputError(
+                f"{path} holds tabs; give --format tsv, conll, or txt for one text a line"
+            )
+        return _parse_lines(text)
+    if kind == "jsonl":
         return _parse_records(text, path)
-    if format == "txt" and "\t" not in text[:10_000]:
-        lines = enumerate(text.split("\n"), 1)
-        table = _from_rows(["text"], [(number, [line]) for number, line in lines if line.strip()])
-        table.attrs["plain_lines"] = True
-        return table
-    return _from_rows(*parse_delimited(text, path, "," if format == "csv" else "\t", wanted))
+    return _from_rows(*parse_delimited(text, path, "," if kind == "csv" else "\t", wanted))
 
 
 def _from_rows(header: list[str], rows: Sequence[tuple[int, list[Any]]]) -> pd.DataFrame:
     lines = pd.Index([line for line, _ in rows], name="line")
     return pd.DataFrame([cells for _, cells in rows], lines, header, dtype=object)
+
+
+def _parse_lines(text: str) -> pd.DataFrame:
+    lines = text.rstrip().split("\n") if text.strip() else []
+    table = _from_rows(["text"], [(number, [line]) for number, line in enumerate(lines, 1)])
+    table.attrs["plain_lines"] = True
+    return table
 
 
 def _parse_records(text: str, path: Path) -> pd.DataFrame:
@@ -145,7 +162,9 @@ def _from_records(records: Sequence[Any], name: str, lines: pd.Index | None = No
                 f"{name}, {where}: {record!r:.40} is not a record; "
                 'give one object a row, as in {"text": "...", "error": true}'
             )
-    return pd.DataFrame(list(map(dict, records)), lines, dtype=object)
+    # As pandas's own strings, the headers could not hold half a surrogate pair, as JSON can.
+    header = pd.Index(list(dict.fromkeys(chain.from_iterable(records))), dtype=object)
+    return pd.DataFrame(list(map(dict, records)), lines, header, dtype=object)
 
 
 def _from_columns(columns: Mapping[Any, Any]) -> pd.DataFrame:
@@ -164,6 +183,7 @@ def _from_columns(columns: Mapping[Any, Any]) -> pd.DataFrame:
 
 
 def _from_memory(source: Any) -> pd.DataFrame:
+    check_row_limit(length_hint(source), "the table")
     if isinstance(source, pd.DataFrame):
         return source if source.index.name == "line" else source.reset_index(drop=True)
     if isinstance(source, Mapping) and hasattr(source, "num_rows"):
@@ -190,6 +210,7 @@ def _from_memory(source: Any) -> pd.DataFrame:
 def _read_parquet(path: Path) -> pd.DataFrame:
     arrow, parquet = import_extra("pyarrow", "parquet"), import_extra("pyarrow.parquet", "parquet")
     try:
+        check_row_limit(parquet.read_metadata(path).num_rows, path)
         stored = parquet.read_table(path)
     except FileNotFoundError as error:
         raise InputError(f"cannot read {path}: No such file or directory") from error

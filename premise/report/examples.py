@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from premise.dataset import Dataset, Text
-from premise.pattern import Pattern
+from premise.pattern import Clauses
 from premise.tokenizer import Tokenizer
 
 Piece = tuple[str, bool]
@@ -28,10 +28,10 @@ class Example:
 
 
 def find_examples(
-    dataset: Dataset, pattern: Pattern, rows: NDArray[np.int64], most: int
+    dataset: Dataset, clauses: Clauses, rows: NDArray[np.int64], most: int
 ) -> list[Example]:
     """A fixed random sample of `rows`, since the first ones of a sorted file are not typical."""
-    tokens = set(chain.from_iterable(pattern.clauses))
+    tokens = set(chain.from_iterable(clauses))
     examples: list[Example] = []
     for row in np.random.default_rng(0).permutation(rows)[: 20 * most].tolist():
         example = Example(list(_fields(dataset, row, tokens)), _labels(dataset, row))

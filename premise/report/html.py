@@ -5,7 +5,8 @@ from math import ceil
 
 import numpy as np
 
-from premise.pattern import Pattern
+from premise.dataset import Dataset
+from premise.pattern import Clauses, Pattern
 from premise.report import wording
 from premise.report.examples import Example, find_examples
 from premise.report.page import render_page
@@ -20,12 +21,19 @@ _CHARTED = {"error": 10, "correct": 5}
 class Entry:
     rank: int
     pattern: Pattern
-    wrong: list[Example] | None = None
-    right: list[Example] | None = None
+    examples: list[list[Example]]
+    """The wrong rows and the right ones, or nothing if the rows are not at hand."""
 
 
 def render_report(result: Result) -> str:
-    entries = [_entry(result, rank, pattern) for rank, pattern in enumerate(result.patterns, 1)]
+    entries = [
+        Entry(
+            rank,
+            pattern,
+            _examples(result.dataset, pattern.clauses) if rank <= _PATTERNS_WITH_EXAMPLES else [],
+        )
+        for rank, pattern in enumerate(result.patterns, 1)
+    ]
     seen = [entry for entry in entries if entry.pattern.n_rows]
     chart = {
         direction: [entry for entry in seen if entry.pattern.direction == direction][:most]
@@ -46,22 +54,21 @@ def render_report(result: Result) -> str:
         flags=wording.describe_flags(result),
         search=wording.describe_search(result),
         no_pattern=wording.explain_no_pattern(result),
+        sample=[] if entries else _examples(result.dataset, ()),
         held_out=[pattern.held_out for pattern in result.patterns if pattern.held_out],
         coverage=_coverage(result),
         patterns_with_examples=_PATTERNS_WITH_EXAMPLES,
     )
 
 
-def _entry(result: Result, rank: int, pattern: Pattern) -> Entry:
-    dataset = result.dataset
-    if dataset is None or rank > _PATTERNS_WITH_EXAMPLES:
-        return Entry(rank, pattern)
-    covered = dataset.cover(pattern.clauses)
-    wrong, right = (
-        find_examples(dataset, pattern, np.flatnonzero(covered & flags), _EXAMPLES)
+def _examples(dataset: Dataset | None, clauses: Clauses) -> list[list[Example]]:
+    if dataset is None:
+        return []
+    covered = dataset.cover(clauses)
+    return [
+        find_examples(dataset, clauses, np.flatnonzero(covered & flags), _EXAMPLES)
         for flags in (dataset.errors, ~dataset.errors)
-    )
-    return Entry(rank, pattern, wrong, right)
+    ]
 
 
 def _coverage(result: Result) -> tuple[float, float] | None:

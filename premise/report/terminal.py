@@ -27,7 +27,7 @@ def format_result(result: Result) -> str:
     lines = list(filter(None, [f"{rows}.", describe_flags(result), describe_search(result)]))
     if not result.patterns:
         return "\n".join([*lines, explain_no_pattern(result)])
-    saving = "" if result.saved_bits is None else f", saving {result.saved_bits:,.0f} bits"
+    saving = "" if result.saved_bits is None else f", saving {bits(result.saved_bits)} bits"
     lines.append(f"{count(len(result.patterns), 'pattern')}{saving}.")
     held_out = ["held out"] if any(pattern.held_out for pattern in result.patterns) else []
     header = ["#", "rows", words.rate, "vs base", "gain (bits)", "p", *held_out, "pattern"]

@@ -64,10 +64,11 @@ def describe_flags(result: Result) -> str:
 def describe_search(result: Result) -> str:
     """The settings that change what the numbers mean."""
     sentences = []
-    if holdout := result.settings.get("holdout"):
+    holdout, covariates = map(result.settings.get, ("holdout", "covariates"))
+    if holdout and isinstance(holdout, float):  # another miner's settings may be anything
         sentences.append(f"These are the mined rows; {holdout:.0%} of all rows were held out.")
-    if covariates := result.settings.get("covariates"):
-        sentences.append(f"Patterns go beyond {' and '.join(map(printable, covariates))}.")
+    if covariates and isinstance(covariates, list):
+        sentences.append(f"Patterns go beyond {printable(' and '.join(map(str, covariates)))}.")
     return " ".join(sentences)
 
 
@@ -75,7 +76,7 @@ def explain_no_pattern(result: Result) -> str:
     return (
         f"No pattern found: no set of tokens {wording_of(result).aim} "
         "by more than chance would. The cause may not lie in the words, or there may be "
-        "too few rows; more rows, lower-casing or a category column can help."
+        "too few rows; more rows, --lowercase or a --category such as the gold label can help."
     )
 
 

@@ -93,6 +93,7 @@ def test_a_lenient_match_is_reported_and_can_be_turned_off():
         ([["a"], ["b"]], ["a", "b"], "one holds lists"),
         ([["O", "O"]], [["O"]], "1 predicted tags for 2 gold tags"),
         ([["O", "B-X"]], [["O", "Q-X"]], "'Q-X' has none of the prefixes"),
+        ([["O", "B-X"]], [["O", "X"]], "'X' has none of the prefixes"),
         ([["O", "B-NP"]], [["O", "B-PER"]], "only gold has 'np'"),
     ],
 )
@@ -141,8 +142,8 @@ def test_groups_by_column():
 
 
 def test_groups_as_two_text_columns():
-    dataset = premise.load({"a": ["x", "y"], "b": ["z", ""], "n": [1, 2]}, groups=["b", "a"])
-    assert dataset.texts == ["z", "", "x", "y"]
+    dataset = premise.load({"a": ["x", "y"], "b": ["z", "\ud83d"], "n": [1, 2]}, groups=["b", "a"])
+    assert dataset.texts == ["z", "\ud83d", "x", "y"]
     assert dataset.errors.tolist() == [True, True, False, False]
     assert dataset.metadata["n"].tolist() == [1, 2, 1, 2]
 
@@ -151,6 +152,12 @@ def test_several_columns_give_marked_tokens():
     table = {"Q": ["Is it"], "c": ["it is"], "kind": [" Yes/No"], "n": [2.0], "error": [1]}
     dataset = premise.load(table, text=["Q", "c"], category=["kind", "n"], lowercase=True)
     assert dataset.texts == [["q:is", "q:it", "c:it", "c:is", "kind=yes/no", "n=2"]]
+
+
+def test_a_text_column_that_was_not_found_is_not_passed_over_in_silence():
+    with pytest.warns(UserWarning, match="only the categories are mined.*'body'"):
+        dataset = premise.load({"body": ["a"], "kind": ["b"], "error": [1]}, category="kind")
+    assert dataset.texts == [["kind=b"]]
 
 
 def test_words_never_collide_with_marked_tokens():

@@ -34,6 +34,7 @@ EXPORTS = {
     "blank rows": "\n" + CLEAN.replace(",1\n", ",1\n\n,\n") + "\n",
     "title": "Run 7\n\n" + CLEAN,
     "padded title": "Run 7,\n,\n" + CLEAN,
+    "title that is a column's name": "Text\n" + SEMICOLONS,
     "title with a stray quote": '"Best" run\n' + CLEAN,
     "header case": CLEAN.replace("text,error", " Text ,ERROR"),
     "trailing delimiters": CLEAN.replace("\n", ",,\n"),
@@ -43,10 +44,9 @@ EXPORTS = {
 }
 
 
-@pytest.mark.parametrize("wanted", [(), ("text", "error")])
 @pytest.mark.parametrize("export", EXPORTS)
-def test_spreadsheet_exports_give_the_clean_rows(tmp_path, export, wanted):
-    table = read(tmp_path, EXPORTS[export], wanted=wanted)
+def test_spreadsheet_exports_give_the_clean_rows(tmp_path, export):
+    table = read(tmp_path, EXPORTS[export], wanted=["text", "error"])
     columns = column_cells(table, "text"), column_cells(table, "error")
     assert list(map(list, zip(*columns, strict=True))) == ROWS
 
@@ -61,6 +61,11 @@ def test_a_lone_column_keeps_its_semicolons_and_empty_texts(tmp_path):
     assert column_cells(table, "text") == ["a; b", "", "c; d", "e; f"]
 
 
+def test_plain_text_keeps_its_empty_lines_but_for_the_last(tmp_path):
+    assert read(tmp_path, "a, b\n\nc\n \n\n", "t.txt")["text"].tolist() == ["a, b", "", "c"]
+    assert read(tmp_path, "a\tb\n", "t.txt", format="txt")["text"].tolist() == ["a\tb"]
+
+
 def test_quotes_in_an_unquoted_tsv_do_not_swallow_rows(tmp_path):
     table = read(tmp_path, 'text\terror\n"opens\t1\nmiddle\t0\ncloses"\t1\n', "t.tsv")
     assert column_cells(table, "text") == ['"opens', "middle", 'closes"']
@@ -69,8 +74,10 @@ def test_quotes_in_an_unquoted_tsv_do_not_swallow_rows(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("t.csv", "text,error\na,1\nb, c,0\nd,1\n", "line 3: the header has 2 cells, this row 3"),
-        ("t.csv", "text,error\na,1\nb,0\nc\n", "line 4: the header has 2 cells, this row 1"),
+        ("t.csv", "text,error\na,1\nb, c,0\nd,1\n", "line 3: .* has 2 cells, this row 3"),
+        ("t.csv", "text,error\na,1\nb,0\nc\n", "line 4: .* has 2 cells, this row 1"),
+        ("t.csv", "Run 7\na,b\n1,2\n", r"the header \(line 1\).*delete any title"),
+        ("t.txt", "text\terror\na\t1\n", "holds tabs; give --format"),
         ("t.csv", 'text,error\na,1\n"b,0\nc,1\n', "line 3: a quote opens"),
         ("t.csv", CLEAN + CLEAN, "line 5: the header stands here again"),
         ("t.csv", CLEAN.encode("cp1252"), "not UTF-8.*--encoding"),
@@ -103,7 +110,7 @@ def test_other_encodings_formats_and_gzip(tmp_path):
 
 
 def test_cells_are_located_by_their_line_in_the_file(tmp_path):
-    table = read(tmp_path, 'Title\n\ntext,error\n"two\nlines",1\n\nb,0\n')
+    table = read(tmp_path, 'Title\n\ntext,error\n"two\nlines",1\n\nb,0\n', wanted=["text"])
     assert locate(table, 1, "TEXT").endswith("t.csv, line 7, column 'text'")
 
 

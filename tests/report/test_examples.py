@@ -1,7 +1,6 @@
 import numpy as np
 
 import premise
-from premise.counting import count_pattern
 from premise.report.examples import find_examples, highlight
 from premise.tokenizer import Tokenizer
 
@@ -25,8 +24,7 @@ def test_a_long_text_is_cut_around_its_matches():
 def test_a_token_is_highlighted_only_in_its_own_column():
     table = {"q": ["a b"] * 2, "c": ["b a"] * 2, "kind": ["a"] * 2, "error": [1, 1]}
     dataset = premise.load(table, text=["q", "c"], category="kind")
-    pattern = count_pattern(dataset, [["q:a"], ["kind=a"]])
-    (example,) = find_examples(dataset, pattern, np.arange(2), 5)
+    (example,) = find_examples(dataset, [["q:a"], ["kind=a"]], np.arange(2), 5)
     shown = {name: marked(pieces) for name, pieces in example.fields}
     assert shown == {"q": "[a] b", "c": "b a", "kind": "[a]"}
 
@@ -35,5 +33,5 @@ def test_a_tagged_sentence_names_its_wrong_tags():
     dataset = premise.load(
         {"tokens": [["in", "Oslo"]], "gold": [["O", "B-LOC"]], "pred": [["O", "O"]]}
     )
-    (example,) = find_examples(dataset, count_pattern(dataset, [["in"]]), np.arange(1), 5)
+    (example,) = find_examples(dataset, [["in"]], np.arange(1), 5)
     assert example.labels == [("Oslo", "O for B-LOC")]

@@ -113,6 +113,11 @@ def test_groups_are_called_by_their_names():
     assert result.to_frame()["group"].tolist() == ["<old>", "new"]
 
 
-def test_reports_without_patterns_or_without_rows_say_so(result):
-    assert "No pattern found" in replace(result, patterns=()).to_html()
+def test_without_patterns_the_report_says_so_and_shows_some_rows(show, result):
+    page = show(replace(result, patterns=()).to_html())
+    assert "No pattern found" in page.inner_text("main")
+    assert [page.locator(f".sample .{side} li").count() for side in ("error", "correct")] == [5, 5]
+
+
+def test_without_rows_the_report_says_so(result):
     assert "there are no examples" in replace(result, dataset=None).to_html()

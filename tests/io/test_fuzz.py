@@ -1,0 +1,60 @@
+"""A damaged file is read or is refused with a message. Nothing else may come of it."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+import premise
+
+RESULT = (Path(__file__).parents[1] / "fixtures" / "result_format_1.json").read_bytes()
+FILES = {
+    "t.csv": b'Run 7\ntext,n,label,prediction\n"a, ""b""",1.5,x,x\nc,2,y,x\n\'=1,3,y,y\n',
+    "t.tsv": b'tokens\terror\n["a", "b"]\t1\n"c d\tno\ne\ttrue\n',
+    "t.jsonl": b'{"text": "a", "gold": [1], "pred": [1]}\n{"text": "b", "gold": [], "pred": [2]}\n',
+    "t.json": b'[{"text": "a", "correct": true, "n": 1}, {"text": "b", "correct": 0, "n": 2}]',
+    "t.conll": b"# id = 1\n1 a B-X B-X\n2 b I-X O\n\n1 c O O\n",
+    "x_features.dat": b"0 1\n\n1\n",
+    "x_labels.dat": b"0\n1\n1\n",
+    "x_vocabulary.json": b'{"a": 0, "b": 1}',
+    "result.json": RESULT,
+}
+SPLINTERS = [
+    *(bytes([byte]) for byte in b"\"',;\t\n\r[]{}:-0 \0\xff"),
+    *(b"null", b"NaN", b"1e999", b"9" * 400, b"[[]]", b'"a"', b"\xef\xbb\xbf", b"\\ud800"),
+]
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def damage(content, generator):
+    for _ in range(generator.randint(1, 2)):
+        start = generator.randrange(len(content) + 1)
+        end = start + generator.choice([0, 0, 1, 1, 2, 3, 8, len(content)])
+        content = content[:start] + generator.choice([b"", *SPLINTERS]) + content[end:]
+    return content
+
+
+def use(path):
+    if path.name == "result.json":
+        result = premise.Result.load(path)
+    else:
+        dataset = premise.load(path.with_name("x_features.dat") if "x_" in path.name else path)
+        assert len(dataset.texts) == len(dataset.errors) == dataset.matrix.shape[0]
+        result = premise.Result.from_clauses(dataset, [[["a"]]], miner="test")
+    return str(result), result.to_html()
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_damaged_file_never_gives_a_traceback(tmp_path, name, runs=150):
+    for other, content in FILES.items():
+        (tmp_path / other).write_bytes(content)
+    path, generator, refused = tmp_path / name, random.Random(0), 0
+    use(path)
+    for _ in range(runs):
+        path.write_bytes(damage(FILES[name], generator))
+        try:
+            use(path)
+        except premise.InputError:
+            refused += 1
+    assert 0 < refused < runs
