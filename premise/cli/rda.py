@@ -50,8 +50,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--encoder", metavar="NAME", help="fine-tune this Hugging Face encoder, by name or folder")
     add("--estimator", metavar="MODULE:NAME", help="a scikit-learn estimator, or its class")
     add = group.add_argument
-    add("--learning-rate", type=float, action="append", metavar="RATE", help="repeat to tune")
+    add(
+        "--learning-rate",
+        type=float,
+        action="append",
+        metavar="RATE",
+        help="of the encoder; repeat to tune (default: 5e-5)",
+    )
     add("--epochs", type=int, metavar="N", help="of the encoder (default: 3)")
+    add("--max-length", type=int, metavar="N", help="word pieces that it reads (default: 128)")
 
     parser.add_argument("--seeds", type=int, default=5, metavar="N", help="default: 5")
     parser.add_argument("-o", "--output", metavar="FILE", help="every code's length, as JSON")
@@ -98,8 +105,8 @@ def _check(arguments: Namespace) -> None:
             raise InputError(f"--{option} needs --capability {users}")
         if not given and option in own and option not in _OPTIONAL:
             raise InputError(f"--capability {arguments.capability} needs --{option}")
-    if not arguments.encoder and (arguments.learning_rate or arguments.epochs is not None):
-        raise InputError("--learning-rate and --epochs need --encoder")
+    if _encoder_options(arguments) and not arguments.encoder:
+        raise InputError("--learning-rate, --epochs and --max-length need --encoder")
     if arguments.seeds < 1:
         raise InputError(f"--seeds is {arguments.seeds}; give how many to run, such as 5")
     inputs = filter(None, [arguments.file, arguments.words, arguments.patterns])
@@ -121,7 +128,7 @@ def _read(arguments: Namespace) -> tuple[list[Any], list[Any], list[Any]]:
 
 
 def _capability(arguments: Namespace, added: list[Any]) -> Any:
-    from premise import rda
+    from premise import Result, rda
     from premise.columns import fold_name
     from premise.io.text import read_lines
     from premise.rda.capabilities import read_patterns
@@ -134,12 +141,13 @@ def _capability(arguments: Namespace, added: list[Any]) -> Any:
             return rda.word_order()
         case "pos":
             tagger = {"tags": arguments.tagger} if arguments.tagger else {}
-            return rda.part_of_speech(arguments.tag, **tagger, **hide)
+            return rda.part_of_speech(arguments.tag, **tagger, **hide, progress=sys.stderr.isatty())
         case "words":
             return rda.word_list(filter(str.strip, read_lines(arguments.words)), **hide)
         case "patterns":
             found = read_patterns(arguments.patterns)
-            mined = list(getattr(getattr(found, "columns", None), "worded", ()))
+            columns = found.columns if isinstance(found, Result) else None
+            mined = list(map(fold_name, columns.worded if columns else []))
             given = list(map(fold_name, arguments.text or []))
             if given != mined and sorted(given) == sorted(mined):
                 raise InputError(f"give --text in the order of the patterns: {', '.join(mined)}")
@@ -154,14 +162,26 @@ def _learner(arguments: Namespace) -> Any:
     from premise.rda import EncoderLearner
 
     if arguments.encoder:
-        given = {"learning_rates": arguments.learning_rate, "epochs": arguments.epochs}
-        return EncoderLearner(
-            arguments.encoder, **{k: v for k, v in given.items() if v is not None}
-        )
+        return EncoderLearner(arguments.encoder, **_encoder_options(arguments))
     if arguments.estimator:
         found = _imported(arguments.estimator, "--estimator")
-        return found() if callable(found) else found
+        try:
+            return found() if callable(found) else found
+        except TypeError as error:
+            raise InputError(
+                f"cannot use --estimator {arguments.estimator}: {error}; "
+                "build it in ./my_code.py, and give my_code:NAME"
+            ) from error
     return None
+
+
+def _encoder_options(arguments: Namespace) -> dict[str, Any]:
+    options = {
+        "learning_rates": arguments.learning_rate,
+        "epochs": arguments.epochs,
+        "max_length": arguments.max_length,
+    }
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _imported(name: str, flag: str) -> Any:

@@ -11,7 +11,7 @@ from premise.rda.capabilities import (
     word_order,
 )
 from premise.rda.comparison import Comparison, Saving
-from premise.rda.learners import EncoderLearner, Learner, NgramLearner
+from premise.rda.learners import EncoderLearner, Learner
 from premise.rda.online import Code
 
 __all__ = [
@@ -19,7 +19,6 @@ __all__ = [
     "Comparison",
     "EncoderLearner",
     "Learner",
-    "NgramLearner",
     "Saving",
     "added_column",
     "codelength",

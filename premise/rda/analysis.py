@@ -13,7 +13,7 @@ from premise.rda.capabilities import Capability, Draw
 from premise.rda.comparison import Comparison
 from premise.rda.inputs import Row, Targets, as_list, as_targets, tokenize_rows
 from premise.rda.learners import Learner, as_learner
-from premise.rda.online import Code, Indices, block_ends, check_seed, online_code
+from premise.rda.online import Code, Indices, check_seed, online_code
 
 
 def codelength(
@@ -28,7 +28,7 @@ def codelength(
     """The online code of `labels`, given `texts`.
 
     A text is a string or a list of tokens, and a pair is a tuple of two texts. `learner` is a
-    scikit-learn estimator, an `EncoderLearner` or any `Learner`; by default an `NgramLearner`.
+    scikit-learn estimator, an `EncoderLearner` or any `Learner`; by default, linear models.
     """
     rows = tokenize_rows(texts)
     targets = as_targets(labels, len(rows), regression)
@@ -61,7 +61,6 @@ def compare(
     given = as_list(texts, "texts")
     rows = tokenize_rows(given)
     targets, learner = as_targets(labels, len(rows), regression), as_learner(learner)
-    block_ends(len(rows))  # refuses too few rows before any is tagged
     arms = {"original": lambda _: rows, **capability.arms(given, rows)}
     codes: dict[str, list[Code]] = {arm: [] for arm in arms}
     for seed, arm in tqdm(list(product(chosen, arms)), unit="code", disable=not progress):

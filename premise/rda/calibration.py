@@ -14,7 +14,9 @@ from scipy.special import betaln, log_softmax, logsumexp
 
 Floats = NDArray[np.float64]
 
-_INVERSE_TEMPERATURES = np.append(0.0, 2.0 ** np.linspace(-7, 5, 37))
+_SCALES = np.append(0.0, 2.0 ** np.linspace(-5, 2.5, 16))
+"""Root mean squares of the logits, so that a learner's own units do not matter."""
+_ROUNDING_NOISE = 1e-9
 _SLOPES = np.linspace(0.0, 2.0, 21)
 
 
@@ -32,8 +34,9 @@ def class_bits(evidence: Floats, prior: Floats, labels: NDArray[np.int64], n_hel
     rows = np.arange(len(labels))
     likelihoods = []
     for candidate in evidence:
+        unit = max(np.sqrt(np.mean(candidate**2)), _ROUNDING_NOISE)
         # Classes before rows, since numpy is slow at sums over a short last axis.
-        logits = prior[:, None] + _INVERSE_TEMPERATURES[:, None, None] * candidate.T.copy()
+        logits = prior[:, None] + _SCALES[:, None, None] / unit * candidate.T.copy()
         likelihoods.append(log_softmax(logits, axis=1)[:, labels, rows])
     return _mixture_bits(np.concatenate(likelihoods), prior[labels], n_held)
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.random import Generator
 
 from premise.errors import InputError
@@ -21,8 +22,6 @@ from premise.rda.inputs import Row, as_list, tokenize_rows
 from premise.result import Result
 from premise.shortcuts.rules import RuleSet
 from premise.tokenizer import Tokenizer
-
-_LISTS = (list, tuple, np.ndarray)
 
 Draw = Callable[[Generator], list[Row]]
 """The rows of one arm, given the seed's random numbers."""
@@ -46,8 +45,9 @@ def added_column(values: Iterable[Any], *, name: str = "the added column") -> Ca
 
     The control gets another row's.
     """
-    entries = [each if isinstance(each, _LISTS) else [each] for each in as_list(values, name)]
-    added = tokenize_rows(" ".join(map(_spelt, entry)) for entry in entries)
+    added = tokenize_rows(_as_text(value, name) for value in as_list(values, name))
+    if not any(tokens for (tokens,) in added):
+        raise InputError(f"{name} is empty in every row, so there is nothing to add")
 
     def arms(texts: list[Any], rows: list[Row]) -> Arms:
         if len(added) != len(rows):
@@ -80,18 +80,22 @@ def word_order() -> Capability:
 
 
 def part_of_speech(
-    tag: str, *, tags: str | Iterable[Any] = tagger.DEFAULT_TAGGER, delete: bool = False
+    tag: str,
+    *,
+    tags: str | os.PathLike[str] | Iterable[Any] = tagger.DEFAULT_TAGGER,
+    delete: bool = False,
+    progress: bool = False,
 ) -> Capability:
     """Masks the words with this tag. The control masks as many random words of the same text.
 
     `tags` is a spaCy pipeline's name or folder, or a tag for each token, laid out as the texts are.
     """
-    own_tags = None if isinstance(tags, str) else tokenize_rows(tags)
+    own_tags = None if isinstance(tags, str | os.PathLike) else tokenize_rows(tags)
     if own_tags is None and tag.upper() not in tagger.TAGS:
         raise InputError(f"{tag!r} is no part of speech; choose from {', '.join(tagger.TAGS)}")
 
     def arms(texts: list[Any], rows: list[Row]) -> Arms:
-        tagged = tag_rows(rows, str(tags)) if own_tags is None else own_tags
+        tagged = tag_rows(rows, str(tags), progress) if own_tags is None else own_tags
         if [list(map(len, row)) for row in tagged] != [list(map(len, row)) for row in rows]:
             raise InputError("the tags do not line up with the tokens; give both as lists")
         places = hiding.places_of(tagged, {tag.lower()})
@@ -160,21 +164,23 @@ def own_function(
     return Capability(name=getattr(function, "__name__", "the function"), adds=True, arms=arms)
 
 
-def _spelt(value: Any) -> str:
-    """Empty for None and NaN."""
-    return str(value) if np.isscalar(value) and value == value else ""
+def _as_text(value: Any, name: str) -> str:
+    if isinstance(value, list | tuple | np.ndarray):
+        return " ".join(_as_text(part, name) for part in value)
+    if not pd.api.types.is_scalar(value):
+        raise InputError(f"{name} holds {value!r:.40}; give texts, numbers or lists of them")
+    return "" if pd.isna(value) else str(value)
 
 
-def tag_rows(rows: Sequence[Row], model: str) -> list[Row]:
-    columns = (tagger.tag(column, model=model) for column in zip(*rows, strict=True))
+def tag_rows(rows: Sequence[Row], model: str, progress: bool) -> list[Row]:
+    columns = (tagger.tag(each, model=model, progress=progress) for each in zip(*rows, strict=True))
     return list(zip(*columns, strict=True))
 
 
 def read_patterns(path: str | os.PathLike[str]) -> Result | RuleSet:
     stored = read_json(path)
-    return (
-        RuleSet.load(path) if isinstance(stored, dict) and "rules" in stored else Result.load(path)
-    )
+    kind = RuleSet if isinstance(stored, dict) and "rules" in stored else Result
+    return kind.load(path)
 
 
 def _hidden_in_place(

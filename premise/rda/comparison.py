@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Self
 
 import numpy as np
 from scipy.special import stdtrit
 
+from premise.errors import InputError
 from premise.io.stored import write_stored
 from premise.rda.calibration import Floats
 from premise.rda.display import code_records, format_codes
@@ -27,26 +27,26 @@ class Saving:
     interval: tuple[float, float]
     """95%, by whichever of the two errors makes it wider."""
 
-    @classmethod
-    def of(cls, differences: Floats) -> Self:
-        """`differences` is seeds x rows.
 
-        Seeds alone would not do: they all see the same rows, and so the same chance agreement
-        between a useless input and the labels.
-        """
-        n_seeds, n_rows = differences.shape
-        by_seed, by_row = differences.sum(axis=1), differences.mean(axis=0)
-        bits = float(by_seed.mean())
-        seed_error = by_seed.std(ddof=1) / np.sqrt(n_seeds)
-        row_error = by_row.std(ddof=1) * np.sqrt(n_rows)
-        margins = stdtrit([n_seeds - 1, n_rows - 1], 0.975) * [seed_error, row_error]
-        margin = float(margins.max())
-        return cls(
-            bits=bits,
-            standard_error=float(seed_error),
-            row_standard_error=float(row_error),
-            interval=(bits - margin, bits + margin),
-        )
+def estimate_saving(differences: Floats) -> Saving:
+    """`differences` is seeds x rows.
+
+    Seeds alone would not do: they all see the same rows, and so the same chance agreement
+    between a useless input and the labels.
+    """
+    n_seeds, n_rows = differences.shape
+    by_seed, by_row = differences.sum(axis=1), differences.mean(axis=0)
+    bits = float(by_seed.mean())
+    seed_error = by_seed.std(ddof=1) / np.sqrt(n_seeds)
+    row_error = by_row.std(ddof=1) * np.sqrt(n_rows)
+    margins = stdtrit([n_seeds - 1, n_rows - 1], 0.975) * [seed_error, row_error]
+    margin = float(margins.max())
+    return Saving(
+        bits=bits,
+        standard_error=float(seed_error),
+        row_standard_error=float(row_error),
+        interval=(bits - margin, bits + margin),
+    )
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -60,13 +60,13 @@ class Comparison:
 
     @property
     def saving(self) -> Saving:
-        """Against the matched control."""
-        return Saving.of(self.differences("control" if "control" in self.codes else "original"))
+        """Against the matched control, which is the original texts where there is no other."""
+        return estimate_saving(self.differences("control"))
 
     @property
     def raw_saving(self) -> Saving:
         """Against the original texts."""
-        return Saving.of(self.differences("original"))
+        return estimate_saving(self.differences("original"))
 
     @property
     def verdict(self) -> str:
@@ -76,7 +76,10 @@ class Comparison:
 
     def differences(self, against: str) -> Floats:
         """Seeds x rows: the bits saved on each label, against "control" or "original"."""
-        pairs = zip(self.codes[against], self.codes["changed"], strict=True)
+        if against not in ("control", "original"):
+            raise InputError(f'against is {against!r}; give "control" or "original"')
+        others = self.codes.get(against, self.codes["original"])
+        pairs = zip(others, self.codes["changed"], strict=True)
         shortening = np.array([other.row_bits - changed.row_bits for other, changed in pairs])
         return shortening if self.adds else -shortening
 

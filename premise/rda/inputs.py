@@ -3,16 +3,21 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from math import isfinite
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from premise.dataset import as_rows, tokenize
+from premise.dataset import as_rows, is_frame, tokenize
 from premise.errors import InputError
 from premise.io.cells import fold_label, parse_number
 from premise.tokenizer import Tokenizer
+
+FIRST_BLOCK = 64
+_MOST_SCORES = 10_000_000
+"""Rows times classes. Calibration holds each score at every scale."""
+_LARGEST_NUMBER = 1e100
+"""Squares of larger labels could overflow."""
 
 Row = tuple[Sequence[str], ...]
 """The tokens of each text of a row: one text, a pair, or more."""
@@ -27,10 +32,10 @@ class Targets:
 
 
 def as_list(values: Any, name: str) -> list[Any]:
+    if is_frame(values):  # iterating would give its headers
+        raise InputError(f"{name} is a table; give one column, or zip(first, second) for pairs")
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"{name} must be a list with one entry a row, not {values!r:.40}")
-    if hasattr(values, "columns"):  # iterating over a data frame gives its column names
-        raise InputError(f"{name} is a table; give one column, or zip(first, second) for pairs")
     return values.tolist() if hasattr(values, "tolist") else list(values)
 
 
@@ -64,6 +69,7 @@ def as_targets(labels: Iterable[Any], n_rows: int, regression: bool) -> Targets:
         raise InputError(
             f"there are {n_rows} texts but {len(values)} labels; give one label a text"
         )
+    check_enough_rows(n_rows)
     parsed = [parse_label(value, regression) for value in values]
     if None in parsed:
         index = parsed.index(None)
@@ -78,7 +84,20 @@ def as_targets(labels: Iterable[Any], n_rows: int, regression: bool) -> Targets:
             f"{len(values)} rows have {len(classes)} different labels, too many to learn as "
             "classes; if they are quantities, use regression=True (--regression)"
         )
+    if n_rows * len(classes) > _MOST_SCORES:
+        raise InputError(
+            f"{n_rows:,} rows of {len(classes):,} classes are too many; "
+            f"give a random sample of at most {_MOST_SCORES // len(classes):,} rows"
+        )
     return Targets(numbers, len(classes))
+
+
+def check_enough_rows(n_rows: int) -> None:
+    if n_rows <= FIRST_BLOCK:
+        raise InputError(
+            f"there are {n_rows} rows, and the first {FIRST_BLOCK} are sent before any model is "
+            f"trained; give more than {FIRST_BLOCK}, and several hundred for a useful answer"
+        )
 
 
 def parse_label(value: Any, regression: bool) -> str | float | None:
@@ -93,7 +112,7 @@ def _parse_spelling(text: str, regression: bool) -> str | float | None:
     if not regression:
         return fold_label(text) or None
     number = parse_number(text.strip())
-    return float(number) if number is not None and isfinite(number) else None
+    return float(number) if number is not None and abs(number) < _LARGEST_NUMBER else None
 
 
 def describe_bad_label(value: Any, regression: bool) -> str:

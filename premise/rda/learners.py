@@ -1,8 +1,10 @@
 """The models that the online code trains afresh before each block."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 from typing import Any, Protocol
 
 import numpy as np
@@ -91,7 +93,7 @@ class EncoderLearner:
         n_classes: int | None,
         seed: int,
     ) -> Floats:
-        candidates = []
+        candidates, new_inputs = [], _as_inputs(new_rows)
         for learning_rate in self.learning_rates:
             encoder = fine_tune(
                 self.model,
@@ -104,13 +106,26 @@ class EncoderLearner:
                 max_length=self.max_length,
                 seed=seed,
             )
-            candidates.append(encoder.logits(_as_inputs(new_rows)))
+            candidates.append(encoder.logits(new_inputs))
+        limit = encoder.tokenizer.model_max_length
+        if any(len(row["input_ids"]) >= limit for row in encoder.encode(new_inputs)):
+            _warn_once(
+                f"the encoder reads {limit} word pieces of a row, and some rows are longer; "
+                "raise max_length (--max-length) as far as the model allows"
+            )
         return np.array(candidates, np.float64)
 
 
+@cache
+def _warn_once(message: str) -> None:
+    # Python would repeat it at every block, since loading a model resets the warning filters.
+    warnings.warn(message, stacklevel=2)
+
+
 def _as_inputs(rows: Sequence[Row]) -> list[Input]:
-    """An encoder takes two texts at most, so a third joins the second."""
-    return [_joined(row) if len(row) == 1 else (_joined(row[:1]), _joined(row[1:])) for row in rows]
+    """An encoder takes two texts, and cuts the longer. The last, which may be the added column,
+    stands alone, lest it be cut off whole behind a long passage."""
+    return [(_joined(row[:-1]), _joined(row[-1:])) if row[1:] else _joined(row) for row in rows]
 
 
 def _joined(row: Row) -> str:
@@ -146,11 +161,11 @@ class _EstimatorLearner:
         inputs = _estimator_inputs(model, [*rows, *new_rows], len(rows))
         try:
             model.fit(inputs[: len(rows)], labels)
+            return _estimator_scores(model, inputs[len(rows) :], n_classes)[np.newaxis]
         except ValueError as error:
             raise InputError(
                 f"{type(model).__name__} cannot be fitted to {len(rows)} rows: {error}"
             ) from error
-        return _estimator_scores(model, inputs[len(rows) :], n_classes)[np.newaxis]
 
 
 def _estimator_inputs(model: Any, rows: Sequence[Row], n_train: int) -> Any:

@@ -18,15 +18,14 @@ from premise.rda.calibration import (
     log_prior,
     running_gaussian_bits,
 )
-from premise.rda.inputs import Targets
+from premise.rda.inputs import FIRST_BLOCK, Targets, check_enough_rows
 
-FIRST_BLOCK = 64
 N_BLOCKS = 9
 HELD_OUT_SHARE = 0.1
 
 Indices = NDArray[np.int64]
 Predict = Callable[[Indices, Targets, Indices], Floats]
-"""(training rows, their targets, rows to score) -> scores, as `Learner.predict` gives them."""
+"""(training rows, their targets, rows to score) -> scores, as `Learner.scores` gives them."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -59,11 +58,7 @@ class Code:
 
 
 def block_ends(n_rows: int) -> tuple[int, ...]:
-    if n_rows <= FIRST_BLOCK:
-        raise InputError(
-            f"there are {n_rows} rows, and the first {FIRST_BLOCK} are sent before any model is "
-            f"trained; give more than {FIRST_BLOCK}, and several hundred for a useful answer"
-        )
+    check_enough_rows(n_rows)
     return tuple(sorted({round(end) for end in np.geomspace(FIRST_BLOCK, n_rows, N_BLOCKS)}))
 
 

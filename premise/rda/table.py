@@ -6,10 +6,9 @@ from typing import Any
 from premise.errors import InputError
 from premise.io.cells import unpack_list
 from premise.io.labels import label_cells
-from premise.io.rows import _read_texts as read_texts
+from premise.io.rows import read_texts
 from premise.io.tables import column_cells, find_column, locate, read_table
 from premise.rda.inputs import as_targets, describe_bad_label, parse_label
-from premise.rda.online import block_ends
 
 
 def read_labelled(
@@ -34,11 +33,10 @@ def read_labelled(
             f"{locate(table, row, label)}: {describe_bad_label(cells[row], regression)}"
         )
     try:
-        block_ends(len(labels))
         as_targets(labels, len(labels), regression)
     except InputError as error:
         raise InputError(f"{path}, column {label!r}: {error}") from error
-    columns = [read_texts(table, name, False) for name in texts]
+    columns = [read_texts(table, name) for name in texts]
     additions: list[list[Any]] = [[] for _ in labels]
     for name in added:
         for parts, cell in zip(additions, map(unpack_list, column_cells(table, name)), strict=True):

@@ -29,7 +29,7 @@ def result_with(*patterns, lowercase=False):
 
 
 def test_an_added_column_joins_lists_and_its_control_deals_them_out_again():
-    values = [["Who?", "When?"], None, 3, np.nan, *"abcdef"]
+    values = [["Who?", ["When?"]], None, 3, np.nan, *"abcdef"]
     arms = draw(rda.added_column(values), ["q"] * 10)
     assert arms["changed"][:4] == ["q | Who ? When ?", "q | ", "q | 3", "q | "]
     assert arms["control"] != arms["changed"]
@@ -53,8 +53,14 @@ def test_a_tags_control_masks_as_many_words_of_each_text(seed):
     assert arms["control"][0].endswith(". | they run !")
 
 
+def test_the_real_tagger_finds_the_nouns():
+    pytest.importorskip("en_core_web_sm")
+    arms = draw(rda.part_of_speech("NOUN"), ["The old dog didn't chase a ball."])
+    assert arms["changed"] == [f"The old {MASK} didn't chase a {MASK} ."]
+
+
 def test_tags_come_from_the_tagger_by_default(monkeypatch):
-    def tag(rows, model):
+    def tag(rows, model, progress):
         return [["VERB" if token.endswith("ed") else "X" for token in row] for row in rows]
 
     monkeypatch.setattr("premise.models.tagger.tag", tag)
@@ -117,6 +123,8 @@ def test_an_own_function_gets_the_texts_as_given():
     ("make", "message"),
     [
         (lambda: rda.added_column(["a"]), "2 texts but 1 values"),
+        (lambda: rda.added_column([None, " "]), "empty in every row"),
+        (lambda: rda.added_column(["a", [{"step": "b"}]]), "holds {'step'"),
         (lambda: rda.added_column("hints"), "must be a list"),
         (lambda: rda.part_of_speech("nouns"), "choose from ADJ"),
         (lambda: rda.part_of_speech("X", tags=[["X"], ["X"]]), "do not line up"),

@@ -88,6 +88,9 @@ def test_without_a_capability_it_gives_the_length(run, world, tmp_path):
         ("--label score", "data.csv, column 'score'"),
         ("--text sentence", "no column 'sentence'"),
         ("--epochs 2", "need --encoder"),
+        ("--encoder any --max-length 0", "above zero"),
+        ("--estimator sklearn.pipeline:Pipeline", "build it in ./my_code.py"),
+        ("--capability order --seeds 1", "two seeds or more"),
         ("-o data.csv", "an input of this command"),
     ],
 )

@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import ttest_rel
 
 from premise import InputError, rda
+from premise.rda.comparison import estimate_saving
 
 
 def test_a_helpful_column_is_found_helpful(world):
@@ -60,12 +61,12 @@ def test_where_seeds_disagree_the_interval_is_the_paired_t_tests():
     generator = np.random.default_rng(0)
     one, other = generator.normal(size=(2, 5, 1)) + 0.01 * generator.normal(size=(2, 5, 100))
     expected = ttest_rel(one.sum(axis=1), other.sum(axis=1)).confidence_interval()
-    assert rda.Saving.of(one - other).interval == pytest.approx(tuple(expected))
+    assert estimate_saving(one - other).interval == pytest.approx(tuple(expected))
 
 
 def test_seeds_that_agree_on_a_chance_difference_do_not_make_it_significant():
     by_row = np.random.default_rng(0).normal(size=(200, 300))
-    intervals = np.array([rda.Saving.of(np.tile(row, (5, 1))).interval for row in by_row])
+    intervals = np.array([estimate_saving(np.tile(row, (5, 1))).interval for row in by_row])
     assert 0.9 < np.mean((intervals[:, 0] < 0) & (intervals[:, 1] > 0)) < 0.99
 
 

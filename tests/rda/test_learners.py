@@ -4,6 +4,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.multiclass import OutputCodeClassifier
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
@@ -69,6 +70,7 @@ class Constant:
         (LogisticRegression, "scikit-learn estimator such as"),
         ("bert", "EncoderLearner"),
         (LogisticRegression(C=-1), "cannot be fitted to 58 rows"),
+        (KNeighborsClassifier(100), "cannot be fitted to 58 rows"),
         (Constant(lambda n: np.zeros((n, 2))), "must be .candidates"),
         (Constant(lambda n: np.full((1, n, 2), np.nan)), "not finite"),
     ],
@@ -84,15 +86,18 @@ def test_an_encoder_refuses_impossible_settings():
 
 
 @pytest.mark.parametrize("regression", [False, True])
-def test_an_encoder_learns_from_the_last_of_three_texts(easy, regression):
+def test_an_encoder_learns_from_a_text_added_after_a_long_passage(easy, regression):
     pytest.importorskip("transformers")
     texts, labels = easy
-    rows = [(["a"], ["b"], text.split()) for text in texts]
-    learner = rda.EncoderLearner(TINY_ENCODER, learning_rates=[1e-7, 5e-4], epochs=3, batch_size=16)
-    known = 2.0 * labels - 1 if regression else labels
-    scores = learner.scores(
-        rows[:96], known[:96], rows[96:], n_classes=None if regression else 2, seed=0
+    rows = [(["a"], ["b"] * 30, text.split()) for text in texts]
+    learner = rda.EncoderLearner(
+        TINY_ENCODER, learning_rates=[1e-7, 5e-4], batch_size=16, max_length=9 + regression
     )
+    known = 2.0 * labels - 1 if regression else labels
+    with pytest.warns(UserWarning, match="some rows are longer"):
+        scores = learner.scores(
+            rows[:96], known[:96], rows[96:], n_classes=None if regression else 2, seed=0
+        )
     assert scores.shape == (2, 54, 1 if regression else 2)
     tuned = scores[1, :, -1]
     assert tuned[labels[96:] == 1].min() > tuned[labels[96:] == 0].max()

@@ -6,6 +6,7 @@ import pytest
 
 from premise import InputError, rda
 from premise.io.rda_corpora import read_sst2
+from premise.rda.calibration import class_bits, log_prior
 from premise.rda.online import block_ends
 
 
@@ -92,6 +93,17 @@ def test_calibration_tames_a_confident_fool(world):
     assert rda.codelength(world.texts, world.labels, learner=Fool()).bits_per_label < 1.1
 
 
+@pytest.mark.parametrize("unit", [1e-4, 1e4])
+def test_the_unit_of_a_learners_scores_does_not_matter(unit):
+    generator = np.random.default_rng(0)
+    labels = np.tile([0, 1, 2], 20)
+    evidence = np.eye(3)[labels] + generator.normal(size=(2, 60, 3))
+    prior = log_prior(labels[:20], 3)
+    expected = class_bits(evidence, prior, labels, 20)
+    assert expected.mean() < np.log2(3)
+    assert class_bits(unit * evidence, prior, labels, 20) == pytest.approx(expected)
+
+
 def test_a_class_that_the_first_block_lacks_has_a_finite_cost(world):
     order = rda.codelength(world.texts, world.labels).order
     labels = np.zeros(400, int)
@@ -140,6 +152,8 @@ def test_empty_texts_cost_about_the_uniform_code():
         (["a"] * 70, np.linspace(0, 1, 70), {}, "regression=True"),
         (["a"] * 70, [0, "high"] * 35, {"regression": True}, "'high'; give a number"),
         (["a"] * 70, [0, np.inf] * 35, {"regression": True}, "inf; give a number"),
+        (["a"] * 70, [0, 1e200] * 35, {"regression": True}, "give a number"),
+        (["a"] * 8000, list(range(2000)) * 4, {}, "at most 5,000 rows"),
         (["a", None] * 35, [0, 1] * 35, {}, "index 1 is None"),
         ([["a b", "c d"]] * 70, [0, 1] * 35, {}, "each pair as a tuple"),
         ([("a",), ("a", "b")] * 35, [0, 1] * 35, {}, "tokens as a list"),

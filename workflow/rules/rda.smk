@@ -6,10 +6,13 @@ with refusing_bad_config():
 RDA = RESULTS / "rda"
 RDA_LOGS = RESULTS / "logs" / "rda"
 RDA_TABLES = {name: RDA / f"{name}.csv" for name in ("savings", "codes", "curves")}
+# Parsing HotpotQA's training file takes far more than coding its labels.
+RDA_MEMORY = 12000 if config["rda"]["hotpotqa"]["path"] else 3000
 # What decides a code's length. Editing the tables or the figures reruns no code.
 RDA_CODE = [
     "premise.io.rda_corpora",
     "premise.rda.study.jobs",
+    "premise.tokenizer",
     *expand("premise.rda.{name}", name=["analysis", "calibration", "capabilities"]),
     *expand("premise.rda.{name}", name=["features", "gendered", "hiding", "inputs"]),
     *expand("premise.rda.{name}", name=["learners", "linear", "online"]),
@@ -47,18 +50,33 @@ rule code_labels:
         codes=RDA / "work" / "{corpus}" / "{learner}" / "{capability}.seeds{seeds}.npz",
     log:
         RDA_LOGS / "{corpus}" / "{learner}" / "{capability}.seeds{seeds}.log",
+    wildcard_constraints:
+        learner="ngrams",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=lambda wildcards: 12000 if "hotpotqa" in wildcards.corpus else 3000,
-        runtime=lambda wildcards: 720 if wildcards.learner == "encoder" else 60,
+        mem_mb=RDA_MEMORY,
+        runtime=60,
     params:
-        rows=lambda wildcards: RDA_PLAN.max_rows(wildcards.corpus, wildcards.learner),
-        encoder=lambda wildcards: RDA_PLAN.encoder_options(wildcards.learner),
+        rows=lambda wildcards: RDA_PLAN.max_rows(wildcards.corpus, "ngrams"),
+        encoder=None,
         digest=code_digest(*RDA_CODE),
     script:
         "../scripts/code_labels.py"
+
+
+use rule code_labels as code_labels_with_encoder with:
+    wildcard_constraints:
+        learner="encoder",
+    resources:
+        **GPU,
+        mem_mb=RDA_MEMORY,
+        runtime=240,
+    params:
+        rows=lambda wildcards: RDA_PLAN.max_rows(wildcards.corpus, "encoder"),
+        encoder=RDA_PLAN.encoder_options,
+        digest=code_digest(*RDA_CODE, "premise.models.encoder"),
 
 
 rule summarise_codes:

@@ -6,7 +6,7 @@ properties:
   questions:
     description: Each is asked of the corpora that suit it.
     type: array
-    items: &question { enum: [subquestions, pos, order, gender, explanations] }
+    items: { enum: [subquestions, pos, order, gender, explanations] }
     uniqueItems: true
     default: [subquestions, pos, order, gender, explanations]
   corpora:
@@ -64,12 +64,14 @@ properties:
     additionalProperties: false
     default: {}
     properties:
-      questions:
-        description: Those of the study's questions that it answers too. Empty for no encoder.
+      comparisons:
+        description: >-
+          Those that it makes too, each as corpus/capability in the words of savings.csv. One that
+          the study does not make is passed over. Empty for no encoder.
         type: array
-        items: *question
+        items: { type: string }
         uniqueItems: true
-        default: [subquestions, order]
+        default: [sst2/order, strategyqa/decomposition, hotpotqa_yes_no/decomposition]
       model:
         description: A name on the Hugging Face hub, or a folder. The default is BERT-tiny.
         type: string
@@ -89,5 +91,5 @@ properties:
         propertyNames: *corpus
         additionalProperties: *size
         default: {}
-      seeds: { type: integer, minimum: 2, default: 5 }
-      seeds_per_job: { type: integer, minimum: 1, default: 1 }
+      seeds: { type: integer, minimum: 2, default: 3 }
+      seeds_per_job: { type: integer, minimum: 1, default: 3 }

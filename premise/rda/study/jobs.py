@@ -1,7 +1,6 @@
 """The costly part of the study: the online codes."""
 
 import json
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, product
 from typing import Any
@@ -29,7 +28,8 @@ def read_corpus(name: str, files: Sequence[str], max_rows: int | None) -> rda_co
 
 
 def write_tags(corpus: rda_corpora.Corpus, tagger: str, path: str) -> None:
-    write_text(path, json.dumps(capabilities.tag_rows(tokenize_rows(corpus.texts), tagger)))
+    tags = capabilities.tag_rows(tokenize_rows(corpus.texts), tagger, progress=True)
+    write_text(path, json.dumps(tags))
 
 
 def write_codes(
@@ -50,7 +50,6 @@ def write_codes(
         arms = _capability(capability, corpus, tags).arms(corpus.texts, rows)
     records = []
     for arm, seed in tqdm(list(product(arms, seeds)), unit="code"):
-        started = time.process_time()
         drawn = draw_arm(arms[arm], seed)
         code = code_rows(drawn, targets, learner, seed)
         records.append(
@@ -61,7 +60,6 @@ def write_codes(
                 "order": code.order,
                 "ends": code.ends,
                 "tokens_hidden": max(_visible_tokens(rows) - _visible_tokens(drawn), 0),
-                "cpu_seconds": time.process_time() - started,
             }
         )
     arrays: dict[str, Any] = {key: [record[key] for record in records] for key in records[0]}

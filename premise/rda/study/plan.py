@@ -1,7 +1,8 @@
 """Which comparisons a config asks for, and the jobs that they take."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ _FILES = {
     "esnli": [f"esnli/{name}.test" for name in ("s1", "s2", "labels", "preproc1_expl_1")],
     "strategyqa": ["strategyqa/train.json"],
 }
+_ENCODER_OPTIONS = ("model", "learning_rates", "epochs", "batch_size", "max_length")
 _CORPORA_OF = {
     "subquestions": ("strategyqa", "hotpotqa_yes_no", "hotpotqa_paragraphs"),
     "pos": ("sst2", "esnli"),
@@ -46,36 +48,33 @@ class Plan:
         self.files |= _hotpotqa_files(config["hotpotqa"])
         self.trials = list(self._trials())
         self.questions = list(dict.fromkeys(trial.question for trial in self.trials))
+        self.encoder_options = {key: config["encoder"][key] for key in _ENCODER_OPTIONS}
         if not self.trials:
             raise InputError("rda: none of these questions can be asked of these corpora")
 
-    def settings(self, learner: str) -> Mapping[str, Any]:
-        return self.config["encoder"] if learner == "encoder" else self.config
-
     def max_rows(self, corpus: str, learner: str) -> int | None:
-        limits = [self.config["rows"].get(corpus), self.settings(learner)["rows"].get(corpus)]
+        limits = [self.config["rows"].get(corpus), self._settings(learner)["rows"].get(corpus)]
         return min(filter(None, limits), default=None)
 
     def jobs(self) -> list[dict[str, str]]:
         """The wildcards of each job: all arms of one capability, for a run of seeds."""
-        jobs = {}
-        for trial in self.trials:
-            n_seeds, step = (
-                self.settings(trial.learner)[key] for key in ("seeds", "seeds_per_job")
-            )
-            for capability in (ORIGINAL, trial.capability):
-                for first in range(0, n_seeds, step):
-                    seeds = f"{first}-{min(first + step, n_seeds) - 1}"
-                    job = trial.corpus, trial.learner, capability, seeds
-                    jobs[job] = dict(
-                        zip(("corpus", "learner", "capability", "seeds"), job, strict=True)
-                    )
-        return list(jobs.values())
+        coded = dict.fromkeys(
+            (trial.corpus, trial.learner, capability)
+            for trial in self.trials
+            for capability in (ORIGINAL, trial.capability)
+        )
+        return [
+            {"corpus": corpus, "learner": learner, "capability": capability, "seeds": seeds}
+            for corpus, learner, capability in coded
+            for seeds in self._seed_runs(learner)
+        ]
 
-    def encoder_options(self, learner: str) -> dict[str, Any] | None:
-        """The arguments of EncoderLearner, or None for the default learner."""
-        keys = "model", "learning_rates", "epochs", "batch_size", "max_length"
-        return {key: self.config["encoder"][key] for key in keys} if learner == "encoder" else None
+    def _seed_runs(self, learner: str) -> list[str]:
+        n_seeds, step = (self._settings(learner)[key] for key in ("seeds", "seeds_per_job"))
+        return [f"{first}-{min(first + step, n_seeds) - 1}" for first in range(0, n_seeds, step)]
+
+    def _settings(self, learner: str) -> Mapping[str, Any]:
+        return self.config["encoder"] if learner == "encoder" else self.config
 
     def _trials(self) -> Iterator[Trial]:
         capabilities = {
@@ -85,12 +84,22 @@ class Plan:
             "gender": ["male_masked", "female_masked", "male_deleted", "female_deleted"],
             "explanations": ["explanation"],
         }
-        for question in self.config["questions"]:
-            with_encoder = question in self.config["encoder"]["questions"]
-            for learner in ["ngrams", "encoder"] if with_encoder else ["ngrams"]:
-                for corpus in (name for name in _CORPORA_OF[question] if name in self.files):
-                    for capability in capabilities[question]:
-                        yield Trial(question, corpus, learner, capability)
+        possible = {
+            f"{corpus}/{capability}": Trial(question, corpus, "ngrams", capability)
+            for question, corpora in _CORPORA_OF.items()
+            for corpus, capability in product(corpora, capabilities[question])
+        }
+        with_encoder = self.config["encoder"]["comparisons"]
+        if unknown := [name for name in with_encoder if name not in possible]:
+            raise InputError(
+                f"rda.encoder.comparisons: there is no {unknown[0]!r}; "
+                f"choose from {', '.join(possible)}"
+            )
+        for name, trial in possible.items():
+            if trial.question in self.config["questions"] and trial.corpus in self.files:
+                yield trial
+                if name in with_encoder:
+                    yield replace(trial, learner="encoder")
 
 
 def _hotpotqa_files(config: Mapping[str, Any]) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from premise.rda.comparison import Comparison, Saving
+from premise.rda.comparison import Comparison, estimate_saving
 from premise.rda.online import Code
 from premise.rda.study.plan import ORIGINAL, Plan, Trial
 
@@ -25,9 +25,8 @@ def summarise(plan: Plan, paths: Sequence[str]) -> dict[str, pd.DataFrame]:
             code = Code(row_bits=record["row_bits"], order=record["order"], ends=record["ends"])
             codes[tuple(key.values())][record["arm"]].append(code)
             arm = key | {"arm": record["arm"]}
-            costs = {name: record[name] for name in ("tokens_hidden", "cpu_seconds")}
             size = {"seed": record["seed"], "rows": len(code.order), "bits": code.bits}
-            lengths.append(arm | size | costs)
+            lengths.append(arm | size | {"tokens_hidden": record["tokens_hidden"]})
             for end, bits in zip(code.ends, code.curve, strict=True):
                 curves.append(arm | {"end": end, "bits_per_label": bits})
     comparisons = {trial: _comparison(trial, codes) for trial in plan.trials}
@@ -60,19 +59,18 @@ def _savings(comparisons: Mapping[Trial, Comparison]) -> Iterator[dict[str, Any]
     for trial, comparison in comparisons.items():
         baselines = [arm for arm in ("control", ORIGINAL) if arm in comparison.codes]
         for against in baselines:
-            yield _row(trial, against, comparison.differences(against)) | {
-                "verdict": comparison.verdict
-            }
+            row = _row(trial, against, comparison.differences(against))
+            yield row | {"verdict": comparison.verdict}
         gender, _, how = trial.capability.partition("_")
-        if gender == "female":
-            male = comparisons[replace(trial, capability=f"male_{how}")]
+        male = comparisons.get(replace(trial, capability=f"male_{how}"))
+        if gender == "female" and male:
             for against in baselines:
                 excess = male.differences(against) - comparison.differences(against)
                 yield _row(replace(trial, capability=f"excess_{how}"), against, excess)
 
 
 def _row(trial: Trial, against: str, differences: Any) -> dict[str, Any]:
-    saving = asdict(Saving.of(differences))
+    saving = asdict(estimate_saving(differences))
     low, high = saving.pop("interval")
     n_seeds, n_rows = differences.shape
     size = {"against": against, "rows": n_rows, "seeds": n_seeds}
