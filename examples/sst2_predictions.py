@@ -7,13 +7,11 @@ Needs the extra `models`.
 """
 
 import argparse
+from pathlib import Path
 
 import pandas as pd
 from tqdm import tqdm
 from transformers import pipeline
-
-from premise.io.tables import write_table
-from premise.io.text import read_lines
 
 parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
 parser.add_argument("sentences")
@@ -21,9 +19,9 @@ parser.add_argument("output")
 parser.add_argument("--model", default="distilbert/distilbert-base-uncased-finetuned-sst-2-english")
 arguments = parser.parse_args()
 
-lines = read_lines(arguments.sentences)
+lines = Path(arguments.sentences).read_text("utf-8").splitlines()
 table = pd.DataFrame([line.split(" ", 1) for line in lines], columns=["label", "text"])
 table["label"] = table["label"].map({"0": "NEGATIVE", "1": "POSITIVE"})
 classify = pipeline("text-classification", arguments.model)
 table["prediction"] = [classify(text)[0]["label"] for text in tqdm(table["text"])]
-write_table(table, arguments.output)
+table.to_csv(arguments.output, index=False)

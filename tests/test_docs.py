@@ -1,6 +1,7 @@
 """The guides' snippets run as printed, in a folder outside the repository.
 
 A page's `python` blocks share one namespace. Of its `sh` blocks, the `premise` lines run.
+In the debugging guide, each `text` block must be part of what they print.
 `<!-- not run -->` on the line above a block excuses one that needs a download or takes long.
 """
 
@@ -35,7 +36,8 @@ def as_script(page):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/debugging.md", "docs/formats.md"])
 def test_snippets_run(tmp_path, page):
-    script = as_script((ROOT / page).read_text("utf-8"))
+    content = (ROOT / page).read_text("utf-8")
+    script = as_script(content)
     assert script, f"{page} shows nothing to run"
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
@@ -48,3 +50,6 @@ def test_snippets_run(tmp_path, page):
         text=True,
     )
     assert finished.returncode == 0, finished.stderr[-3000:]
+    if page == "docs/debugging.md":
+        for _, language, shown in BLOCK.findall(content):
+            assert language != "text" or shown in finished.stdout, finished.stdout

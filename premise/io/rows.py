@@ -107,6 +107,3 @@ def _as_covariate(cells: list[Any], is_class: bool) -> NDArray[Any]:
         if (number := parse_number(spelt[row])) is not None:
             numbers[row] = number
     return numbers
-
-
-_read_texts = read_texts
