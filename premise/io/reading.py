@@ -62,7 +62,7 @@ def read_unflagged(
         if not columns.worded:
             warnings.warn(
                 "no text column was found, so only the categories are mined; "
-                f"to mine a text too, name it with --text ({list_columns(table)})",
+                f"to mine a text too, name it with --text; {list_columns(table)}",
                 stacklevel=2,
             )
         if tokenizer.lowercase and not columns.text:

@@ -68,10 +68,9 @@ def column_cells(table: pd.DataFrame, name: str) -> list[Any]:
 
 
 def list_columns(table: pd.DataFrame) -> str:
-    if table.attrs.get("plain_lines"):
-        return "it was read as one text a line (for columns, give --format csv or conll)"
     names = ", ".join(f"{header!r:.40}" for header in table.columns[:30])
-    return f"its columns are {names}" + (" and more" if len(table.columns) > 30 else "")
+    more = " and more" if len(table.columns) > 30 else ""
+    return f"its columns are {names}{more}{table.attrs.get('hint', '')}"
 
 
 def source_name(table: pd.DataFrame) -> str:
@@ -131,7 +130,9 @@ def _read_file(
         return _parse_lines(text)
     if kind == "jsonl":
         return _parse_records(text, path)
-    return _from_rows(*parse_delimited(text, path, "," if kind == "csv" else "\t", wanted))
+    table = _from_rows(*parse_delimited(text, path, "," if kind == "csv" else "\t", wanted))
+    table.attrs["hint"] = " (if that is a title or a row of data, begin the file with the header)"
+    return table
 
 
 def _from_rows(header: list[str], rows: Sequence[tuple[int, list[Any]]]) -> pd.DataFrame:
@@ -142,7 +143,7 @@ def _from_rows(header: list[str], rows: Sequence[tuple[int, list[Any]]]) -> pd.D
 def _parse_lines(text: str) -> pd.DataFrame:
     lines = text.rstrip().split("\n") if text.strip() else []
     table = _from_rows(["text"], [(number, [line]) for number, line in enumerate(lines, 1)])
-    table.attrs["plain_lines"] = True
+    table.attrs["hint"] = " (it was read as one text a line; or give --format csv or conll)"
     return table
 
 
@@ -208,10 +209,11 @@ def _from_memory(source: Any) -> pd.DataFrame:
 
 
 def _read_parquet(path: Path) -> pd.DataFrame:
-    arrow, parquet = import_extra("pyarrow", "parquet"), import_extra("pyarrow.parquet", "parquet")
+    arrow, files = import_extra("pyarrow", "parquet"), import_extra("pyarrow.dataset", "parquet")
     try:
-        check_row_limit(parquet.read_metadata(path).num_rows, path)
-        stored = parquet.read_table(path)
+        parts = files.dataset(path, partitioning="hive")
+        check_row_limit(parts.count_rows(), path)
+        stored = parts.to_table()
     except FileNotFoundError as error:
         raise InputError(f"cannot read {path}: No such file or directory") from error
     except (OSError, arrow.ArrowException) as error:

@@ -49,6 +49,13 @@ def test_hugging_face_class_labels_go_by_their_names(tmp_path):
         premise.load(datasets.DatasetDict(test=rows))
 
 
+@pytest.mark.parametrize("first_line", ["", "Run 7, March\ntext,error\n"])
+def test_a_first_line_that_is_no_header_is_named(tmp_path, first_line):
+    (tmp_path / "t.csv").write_text(f"{first_line}a,1\nb,0\n")
+    with pytest.raises(InputError, match="if that is a title or a row of data"):
+        premise.load(tmp_path / "t.csv")
+
+
 def test_series_go_by_position():
     columns = {"text": pd.Series(["a", "b"], index=[1, 0]), "error": pd.Series([1, 0])}
     assert premise.load(columns).texts == ["a", "b"]
