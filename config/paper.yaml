@@ -1,7 +1,7 @@
 # Every figure and table, on the real data. The schemas' defaults are the full study, so this file
 # holds only what single miners need. config/README.md explains the keys.
 name: paper
-stages: [patterns, benchmark, shortcuts, rda]
+stages: [patterns, benchmark, shortcuts, rda, vqa, ner]
 
 benchmark:
   miners:

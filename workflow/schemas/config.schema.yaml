@@ -12,7 +12,7 @@ properties:
   stages:
     description: What the default target builds.
     type: array
-    items: { enum: [patterns, benchmark, shortcuts, rda] }
+    items: { enum: [patterns, benchmark, shortcuts, rda, vqa, ner] }
     minItems: 1
     uniqueItems: true
     default: [benchmark]
@@ -60,3 +60,5 @@ properties:
   benchmark: { type: object }
   shortcuts: { type: object }
   rda: { type: object }
+  vqa: { type: object }
+  ner: { type: object }

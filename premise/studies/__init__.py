@@ -1,0 +1,1 @@
+"""Case studies: real models whose errors are mined. The workflow is their interface."""

@@ -1,0 +1,77 @@
+"""Fine-tuning on the sentences of each arm, with the same training for all."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import pandas as pd
+from tqdm import tqdm
+
+from premise.studies.ner.arms import Pool, Rows
+from premise.studies.ner.bilstm import BiLstm
+from premise.studies.ner.corpora import Corpus
+from premise.studies.ner.evaluation import f1, predict
+from premise.studies.ner.tags import entities
+
+
+@dataclass(frozen=True)
+class Experiment:
+    tagger: BiLstm
+    source: Corpus
+    target: Corpus
+    pool: Pool
+
+    def try_settings(self, grid: Mapping[str, Sequence[Any]], seeds: Sequence[int]) -> pd.DataFrame:
+        """Each setting's F1 on the validation split, the best first.
+
+        Tried with the random arm, so that the choice can favour only the baseline.
+        """
+        trials = []
+        for values in tqdm(list(product(*grid.values())), "trying settings"):
+            settings = dict(zip(grid, values, strict=True))
+            tuned = (self._tuned(self.pool.choose("random", s).rows, settings, s) for s in seeds)
+            scores = [f1(tagger, self.target, "validation") for tagger in tuned]
+            trials.append({**settings, "validation_f1": sum(scores) / len(scores)})
+        return pd.DataFrame(trials).sort_values("validation_f1", ascending=False, kind="stable")
+
+    def compare(
+        self, arms: Sequence[str], seeds: Sequence[int], settings: Mapping[str, Any]
+    ) -> pd.DataFrame:
+        """A row a run: its scores, and what its sentences held."""
+        contents = self._pool_contents()
+        runs = []
+        for arm, seed in tqdm(list(product(arms, seeds)), "fine-tuning"):
+            choice = self.pool.choose(arm, seed)
+            tuned = self._tuned(choice.rows, settings, seed)
+            runs.append(
+                {
+                    "arm": arm,
+                    "seed": seed,
+                    "f1": f1(tuned, self.target, "test"),
+                    "conll_f1": f1(tuned, self.source, "dev"),
+                    "mode": "lenient",
+                    **contents.iloc[choice.rows].sum(),
+                    "filled_at_random": choice.filled_at_random,
+                }
+            )
+        return pd.DataFrame(runs)
+
+    def _tuned(self, rows: Rows, settings: Mapping[str, Any], seed: int) -> BiLstm:
+        sentences = [self.target.splits["pool"][row] for row in rows]
+        return self.tagger.trained(sentences, self.target.types, seed=seed, **settings)
+
+    def _pool_contents(self) -> pd.DataFrame:
+        sentences = self.target.splits["pool"]
+        gold = [set(entities(sentence.tags)) for sentence in sentences]
+        found = [set(entities(tags)) for tags in predict(self.tagger, sentences, self.target.types)]
+        pairs = list(zip(gold, found, strict=True))
+        return pd.DataFrame(
+            {
+                "sentences": 1,
+                "tokens": self.pool.lengths,
+                "entities": list(map(len, gold)),
+                "wrong_sentences": [int(one != other) for one, other in pairs],
+                "missed_entities": [len(one - other) for one, other in pairs],
+            }
+        )

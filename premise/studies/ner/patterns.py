@@ -1,0 +1,31 @@
+"""The patterns in a tagger's error flags."""
+
+from dataclasses import replace
+from typing import Literal
+
+import pandas as pd
+
+import premise
+from premise.counting import check_held_out
+from premise.studies.ner.vectors import WordVectors
+
+
+def mine_flags(
+    flags: pd.DataFrame,
+    objective: Literal["label", "paper"],
+    vectors: WordVectors,
+    vectors_name: str,
+    threads: int,
+) -> premise.Result:
+    """The patterns of the mining split, each checked on the test split if that was tagged too."""
+
+    def split(name: str) -> premise.Dataset:
+        rows = flags[flags["split"] == name]
+        return premise.load(rows, tokens="tokens", gold="gold", pred="pred")
+
+    result = premise.mine(split("mine"), objective=objective, vectors=vectors, threads=threads)
+    patterns = result.patterns
+    if "test" in set(flags["split"]):
+        test = split("test")
+        patterns = tuple(replace(one, held_out=check_held_out(one, test)) for one in patterns)
+    return replace(result, patterns=patterns, settings={**result.settings, "vectors": vectors_name})

@@ -1,0 +1,47 @@
+"""The whole stage at a small size, with the real corpora, the real models and real training."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+ROOT = Path(__file__).parents[3]
+SMALL = {
+    "targets": ["btc"],
+    "max_sentences": 150,
+    "training": {"epochs": 12, "batch_size": 8},
+    "patterns": 10,
+    "per_pattern": 4,
+    "repetitions": 2,
+    "fine_tuning": {"learning_rate": [0.000001, 0.003], "epochs": [3]},
+    "trials": 1,
+}
+
+
+def test_the_stage_runs_from_the_downloads_to_the_snapshot(mirror, tmp_path):
+    config = tmp_path / "small.yaml"
+    config.write_text(yaml.safe_dump({"name": "small", "stages": ["ner"], "ner": SMALL}))
+    places = ["-s", ROOT / "Snakefile", "-d", tmp_path, "--configfile", config]
+    command = [sys.executable, "-m", "snakemake", "snapshot", "--cores", "1", *places]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=1500)
+    assert done.returncode == 0, done.stderr
+
+    snapshot = tmp_path / "results" / "snapshot"
+    scores = pd.read_csv(snapshot / "ner" / "scores.csv").query("mode == 'lenient'")
+    f1 = scores.set_index(["tagger", "corpus", "split"])["f1"]
+    assert f1["bilstm", "conll2003", "dev"] > 0.5
+    assert f1["bilstm", "btc", "test"] < f1["bilstm", "conll2003", "dev"]
+    assert f1["bert", "btc", "mine"] > f1["bilstm", "btc", "mine"]
+
+    runs = pd.read_csv(snapshot / "finetuning.csv")
+    assert runs.groupby("arm")["seed"].agg(list).tolist() == [[0, 1]] * 5
+    assert set(runs["sentences"]) == {40}
+    assert runs["f1"].mean() > f1["bilstm", "btc", "test"] + 0.05
+    assert pd.read_csv(snapshot / "ner" / "settings.csv")["learning_rate"][0] == 0.003
+
+    assert len(list(snapshot.glob("ner/patterns/*.csv"))) == 4
+    assert len(list(tmp_path.glob("results/small/ner/work/*/btc/*.html"))) == 4
+    assert not (snapshot / "ner" / "work").exists()
+    assert "A trial run" in (snapshot / "ner" / "report.html").read_text()

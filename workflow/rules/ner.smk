@@ -1,0 +1,193 @@
+include: "ner_common.smk"
+
+
+rule read_entity_corpus:
+    input:
+        get_ner_files,
+    output:
+        corpus=NER_WORK / "corpora" / "{corpus}.json",
+    log:
+        NER_LOGS / "read" / "{corpus}.log",
+    localrule: True  # a data set's name needs the network
+    conda:
+        ENVIRONMENT
+    params:
+        target=lambda wildcards: NER_TARGETS.get(wildcards.corpus),
+        options={key: NER_STUDY[key] for key in ("max_sentences", "seed")},
+        digest=ner_digest("corpora") + code_digest("premise.io.ner_corpora"),
+    script:
+        "../scripts/read_entity_corpus.py"
+
+
+rule embed_entity_corpus:
+    input:
+        corpus=rules.read_entity_corpus.output.corpus,
+        file=get_ner_vector_file,
+    output:
+        vectors=NER_WORK / "vectors" / "{corpus}.npz",
+    log:
+        NER_LOGS / "embed" / "{corpus}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=16000,  # FastText's English model takes over 7 GB
+        runtime=30,
+    params:
+        vectors=NER_STUDY["vectors"],
+        digest=ner_digest("vectors"),
+    script:
+        "../scripts/embed_entity_corpus.py"
+
+
+rule train_tagger:
+    input:
+        corpus=NER_WORK / "corpora" / "conll2003.json",
+        vectors=NER_WORK / "vectors" / "conll2003.npz",
+    output:
+        model=NER_WORK / "bilstm.safetensors",
+        scores=NER_WORK / "bilstm" / "conll2003.csv",
+    log:
+        NER_LOGS / "train.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **GPU,
+        mem_mb=4000,
+        runtime=120,
+    params:
+        **{key: NER_STUDY[key] for key in ("network", "training", "seed")},
+        digest=ner_digest("bilstm", "crf", "tagger"),
+    script:
+        "../scripts/train_tagger.py"
+
+
+rule flag_entities:
+    input:
+        unpack(get_ner_tagger),
+        corpus=rules.read_entity_corpus.output.corpus,
+    output:
+        flags=NER_WORK / "{tagger}" / "{corpus}" / "flags.jsonl",
+        scores=NER_WORK / "{tagger}" / "{corpus}" / "scores.csv",
+    log:
+        NER_LOGS / "flag" / "{tagger}" / "{corpus}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **GPU,
+        mem_mb=4000,
+        runtime=120,
+    params:
+        model=lambda wildcards: NER_MODELS.get(wildcards.tagger),
+        digest=ner_digest("evaluation", "transformer"),
+    script:
+        "../scripts/flag_entities.py"
+
+
+rule mine_entity_errors:
+    input:
+        flags=rules.flag_entities.output.flags,
+        vectors=rules.embed_entity_corpus.output.vectors,
+    output:
+        results=[
+            NER_WORK / "{tagger}" / "{corpus}" / f"{name}.json"
+            for name in NER_OBJECTIVES
+        ],
+        pages=[
+            NER_WORK / "{tagger}" / "{corpus}" / f"{name}.html"
+            for name in NER_OBJECTIVES
+        ],
+        tables=[
+            NER / "patterns" / f"{{tagger}}_{{corpus}}_{name}.csv"
+            for name in NER_OBJECTIVES
+        ],
+    log:
+        NER_LOGS / "mine" / "{tagger}" / "{corpus}.log",
+    wildcard_constraints:
+        tagger="|".join(["bilstm", *NER_MODELS]),
+        corpus="|".join(NER_TARGETS),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=8000,
+        runtime=120,
+    params:
+        objectives=NER_OBJECTIVES,
+        vectors=NER_VECTORS_LABEL,
+        digest=code_digest("premise.mining"),
+    script:
+        "../scripts/mine_entity_errors.py"
+
+
+rule fine_tune_tagger:
+    input:
+        model=rules.train_tagger.output.model,
+        source=rules.train_tagger.input.corpus,
+        target=rules.read_entity_corpus.output.corpus,
+        vectors=[rules.train_tagger.input.vectors, rules.embed_entity_corpus.output[0]],
+        results=expand(
+            rules.mine_entity_errors.output.results,
+            tagger="bilstm",
+            allow_missing=True,
+        ),
+    output:
+        trials=NER_WORK / "bilstm" / "{corpus}" / "trials.csv",
+        runs=NER_WORK / "bilstm" / "{corpus}" / "runs.csv",
+    log:
+        NER_LOGS / "fine_tune" / "{corpus}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **GPU,
+        mem_mb=4000,
+        runtime=240,
+    params:
+        **{key: NER_STUDY[key] for key in ("arms", "patterns", "per_pattern")},
+        **{key: NER_STUDY[key] for key in ("repetitions", "fine_tuning", "trials")},
+        objectives=NER_OBJECTIVES,
+        digest=ner_digest("arms", "comparison") + code_digest("premise.selecting"),
+    script:
+        "../scripts/fine_tune_tagger.py"
+
+
+rule report_ner:
+    input:
+        conll=rules.train_tagger.output.scores,
+        scores=for_ner_mined(rules.flag_entities.output.scores),
+        results=for_ner_mined(*rules.mine_entity_errors.output.results),
+        trials=expand(rules.fine_tune_tagger.output.trials, corpus=NER_TARGETS),
+        runs=expand(rules.fine_tune_tagger.output.runs, corpus=NER_TARGETS),
+    output:
+        **{name: NER / f"{name}.csv" for name in ("scores", "settings", "comparison")},
+        runs=RESULTS / "finetuning.csv",
+        figure=report(
+            NER / "comparison.png",
+            caption="../report/ner.rst",
+            category="Named entities",
+        ),
+        summary=NER / "README.md",
+        page=report(
+            NER / "report.html", caption="../report/ner.rst", category="Named entities"
+        ),
+    log:
+        NER_LOGS / "report.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        mined=NER_MINED,
+        labels={name: target["label"] for name, target in NER_TARGETS.items()},
+        context={
+            "models": {name: Path(model).name for name, model in NER_MODELS.items()},
+            "vectors": NER_VECTORS_LABEL,
+            "max_sentences": NER_STUDY["max_sentences"],
+        },
+        digest=ner_digest("summary", "figure", "report"),
+    script:
+        "../scripts/report_ner.py"
+
+
+rule ner:
+    input:
+        rules.report_ner.output,
+        for_ner_mined(*rules.mine_entity_errors.output.tables),

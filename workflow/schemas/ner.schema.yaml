@@ -1,0 +1,128 @@
+$schema: "https://json-schema.org/draft/2020-12/schema"
+description: The named entity study (section 6.3 of the PREMISE paper). The defaults are the full study.
+type: object
+additionalProperties: false
+properties:
+  targets:
+    description: The corpora to study, by their names under `corpora`.
+    type: array
+    items: { type: string }
+    minItems: 1
+    uniqueItems: true
+    default: [btc, worldwide]
+  seed:
+    description: For the splits and the tagger's training.
+    type: integer
+    minimum: 0
+    default: 0
+  max_sentences:
+    description: Cuts every split of every corpus to a random sample, for a trial run.
+    type: [integer, "null"]
+    minimum: 1
+    default: null
+  vectors:
+    description: >-
+      For the BiLSTM and for clauses: a FastText, word2vec or GloVe file, or a Hugging Face encoder.
+      The default is a stand-in for the paper's FastText vectors.
+    type: string
+    default: sentence-transformers/all-MiniLM-L6-v2
+  network:
+    description: The BiLSTM's sizes. Ma and Hovy have 100, 30 and 200.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      word_size: { type: integer, minimum: 1, default: 100 }
+      filters: { type: integer, minimum: 1, default: 50 }
+      hidden_size: { type: integer, minimum: 1, default: 100 }
+  training:
+    description: The BiLSTM's training on CoNLL-2003.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      epochs: { type: integer, minimum: 1, default: 8 }
+      learning_rate: { type: number, exclusiveMinimum: 0, default: 0.004 }
+      batch_size: { type: integer, minimum: 1, default: 32 }
+  transformers:
+    description: Hugging Face token classifiers. Each tags the mining split of its targets.
+    type: array
+    default: [{ name: bert, model: dslim/bert-base-NER, targets: [btc] }]
+    items:
+      type: object
+      additionalProperties: false
+      required: [name, model, targets]
+      properties:
+        name: { type: string, pattern: '^\w[\w-]*$', not: { const: bilstm } }
+        model: { type: string }
+        targets: { type: array, items: { type: string }, uniqueItems: true }
+  arms:
+    description: The ways to choose sentences. The others are compared with random.
+    type: array
+    items: { enum: [paper, label, random, random_length, least_confident] }
+    contains: { const: random }
+    uniqueItems: true
+    default: [paper, label, random, random_length, least_confident]
+  patterns: { type: integer, minimum: 1, default: 50 }
+  per_pattern:
+    description: Every arm gets patterns x per_pattern sentences.
+    type: integer
+    minimum: 1
+    default: 5
+  repetitions:
+    description: Runs of each arm, with the seeds 0, 1 and so on.
+    type: integer
+    minimum: 2
+    default: 20
+  fine_tuning:
+    description: Every combination is tried with the random arm, and the best on the validation split is used for all arms.
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      learning_rate:
+        type: array
+        items: { type: number, exclusiveMinimum: 0 }
+        minItems: 1
+        default: [0.001, 0.003, 0.01]
+      epochs:
+        type: array
+        items: { type: integer, minimum: 1 }
+        minItems: 1
+        default: [2, 5]
+      batch_size:
+        type: array
+        items: { type: integer, minimum: 1 }
+        minItems: 1
+        default: [16]
+  trials:
+    description: Runs of each combination under fine_tuning.
+    type: integer
+    minimum: 1
+    default: 3
+  corpora:
+    description: Your own corpora. An entry for btc, worldwide or ontonotes replaces only the keys that it has.
+    type: object
+    default: {}
+    propertyNames: { type: string, pattern: '^\w[\w-]*$', not: { const: conll2003 } }
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        label: { type: string, description: Its name in figures. }
+        source:
+          description: A folder. For the layout ontonotes also a name for `datasets`, as NAME or NAME:SUBSET.
+          type: string
+        layout: { enum: [conll, worldwide, ontonotes] }
+        types:
+          description: From each of its entity types to the tagger's, or to null to drop it.
+          type: object
+          minProperties: 1
+          additionalProperties: { enum: [PER, LOC, ORG, MISC, null] }
+        splits:
+          description: For each file, folder or data set split in the source, the share of its documents that goes to each use.
+          type: object
+          additionalProperties:
+            type: object
+            propertyNames: { enum: [mine, pool, validation, test] }
+            additionalProperties: { type: number, exclusiveMinimum: 0, maximum: 1 }

@@ -1,0 +1,24 @@
+from premise import Result
+from premise.bench.logs import logging_to
+from premise.io.tables import write_table
+from premise.studies.ner.arms import Pool
+from premise.studies.ner.bilstm import BiLstm
+from premise.studies.ner.comparison import Experiment
+from premise.studies.ner.corpora import Corpus
+from premise.studies.ner.vectors import load_vectors
+
+with logging_to(snakemake.log[0]):
+    files, params = snakemake.input, snakemake.params
+    tagger = BiLstm.load(files.model, load_vectors(*files.vectors))
+    target = Corpus.load(files.target)
+    texts = [sentence.tokens for sentence in target.splits["pool"]]
+    results = dict(zip(params.objectives, map(Result.load, files.results), strict=True))
+    pool = Pool(texts, tagger.confidence(texts), results, params.patterns, params.per_pattern)
+    experiment = Experiment(tagger, Corpus.load(files.source), target, pool)
+
+    # With seeds that the comparison does not use.
+    trials = experiment.try_settings(params.fine_tuning, range(10**6, 10**6 + params.trials))
+    best = trials[list(params.fine_tuning)].to_dict("records")[0]
+    runs = experiment.compare(params.arms, range(params.repetitions), best)
+    write_table(trials, snakemake.output.trials)
+    write_table(runs, snakemake.output.runs)

@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import pandas as pd
+
+from premise import Result
+from premise.bench.logs import logging_to
+from premise.io.atomic import write_text
+from premise.io.tables import write_table
+from premise.report.figures import save_figure
+from premise.studies.ner.figure import draw
+from premise.studies.ner.report import Findings
+from premise.studies.ner.summary import summarise
+
+
+def gather(paths: list[str], keys: list, *names: str) -> pd.DataFrame:
+    tables = [pd.read_csv(path, float_precision="round_trip") for path in paths]
+    return pd.concat(tables, keys=keys, names=names).droplevel(-1).reset_index()
+
+
+with logging_to(snakemake.log[0]):
+    files, output, params = snakemake.input, snakemake.output, snakemake.params
+    scored = [("bilstm", "conll2003"), *params.mined]
+    scores = gather([files.conll, *files.scores], scored, "tagger", "corpus")
+    runs = gather(files.runs, list(params.labels), "target")
+    tables = {
+        "scores": scores,
+        "settings": gather(files.trials, list(params.labels), "target"),
+        "comparison": summarise(runs, scores),
+    }
+    for name, table in {"runs": runs, **tables}.items():
+        write_table(table.round(6), output[name])
+
+    paths = map(Path, files.results)
+    results = {(*path.parts[-3:-1], path.stem): Result.load(path) for path in paths}
+    findings = Findings(**tables, results=results, labels=params.labels, **params.context)
+    save_figure(draw(runs, findings.comparison, params.labels, findings.preface), output.figure)
+    write_text(output.summary, findings.to_markdown(Path(output.figure).name))
+    write_text(output.page, findings.to_html(Path(output.figure).read_bytes()))
