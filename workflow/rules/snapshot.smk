@@ -4,6 +4,7 @@ KEPT = [
     for stage in config["stages"]
     for path in getattr(rules, stage).input
     if not (stage == "patterns" and path.endswith((".html", ".json")))
+    and not (stage == "vqa" and path.endswith((".html", ".json", ".jsonl")))
     and not path.endswith("found.csv")
 ]
 

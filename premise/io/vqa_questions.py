@@ -1,0 +1,235 @@
+"""Questions about images, from tables beside a folder of images or from Hugging Face `datasets`."""
+
+import hashlib
+import io
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from premise.errors import InputError, import_extra
+from premise.io.cells import looks_like_list, unpack_list
+from premise.io.formats import suffix_format
+from premise.io.tables import column_cells, find_column, has_column, locate, read_table
+
+Source = str | PathLike[str]
+
+_USUAL_NAMES = {
+    "image": ("image", "image_name"),
+    "question": ("question",),
+    "answers": ("answers", "answer"),
+    "answer_type": ("answer_type",),
+}
+
+
+@dataclass(frozen=True)
+class Questions:
+    table: pd.DataFrame
+    """A row a question: split, image (a digest of its bytes), question, answers, answer_type
+    and rephrased."""
+    images: Mapping[str, tuple[str, Callable[[], bytes]]]
+    """For each digest, where the image is and what reads it, since all may not fit in memory."""
+
+    def open_image(self, digest: str) -> Any:
+        pillow = import_extra("PIL.Image", "models")
+        place, read = self.images[digest]
+        try:
+            image = pillow.open(io.BytesIO(read()))
+            if image.mode.startswith(("I", "F")):  # converting would clip it to white
+                raise InputError(f"{place}: the image has over 8 bits a pixel; save it with 8")
+            return import_extra("PIL.ImageOps", "models").exif_transpose(image).convert("RGB")
+        except (OSError, pillow.DecompressionBombError) as error:
+            raise InputError(f"{place}: not a whole image in a known format ({error})") from error
+
+
+def read_questions(
+    source: Source | Sequence[Source],
+    *,
+    images: Source | None = None,
+    split: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    rephrased: Mapping[str, Sequence[str]] | None = None,
+) -> Questions:
+    """Read questions with their images and right answers.
+
+    Args:
+        source: One or more of: a table's file, a data set's name on the hub, a data set's folder.
+        images: The folder that the images' file names start from; by default the table's own.
+        split: Of a data set; by default all of them.
+        columns: The source's own names for image, question, answers and answer_type.
+        rephrased: A column, with the values that mark a question as a rewording of another.
+    """
+    columns = dict(columns or {})
+    if unknown := sorted(set(columns) - set(_USUAL_NAMES)):
+        raise InputError(f"columns has the key {unknown[0]!r}; choose of {', '.join(_USUAL_NAMES)}")
+    parts: list[pd.DataFrame] = []
+    readers: dict[str, tuple[str, Callable[[], bytes]]] = {}
+    for path in [source] if isinstance(source, str | PathLike) else source:
+        is_table = not Path(path).is_dir() and suffix_format(Path(path)) is not None
+        folder = Path(images or (Path(path).parent if is_table else path))
+        if is_table and split is not None:
+            raise InputError(f"{path} is a single table, and has no split {split!r}")
+        splits = {Path(path).name.partition(".")[0]: None} if is_table else _load(str(path), split)
+        for name, data in splits.items():
+            if data is None:
+                wanted = [*columns.values(), *_USUAL_NAMES["question"]]
+                table = read_table(path, wanted)
+            else:
+                table = _without_pixels(data, f"{path}, split {name}")
+            names = {role: columns.get(role) or _usual_name(table, role) for role in _USUAL_NAMES}
+            digests = _index_images(table, names["image"], data, folder, readers)
+            text = _read_text(table, names, "answer_type" in columns, rephrased or {})
+            parts.append(pd.DataFrame({"split": name, "image": digests, **text}))
+    if not parts:
+        raise InputError("the list of sources is empty; give a table or a data set")
+    return Questions(pd.concat(parts, ignore_index=True), readers)
+
+
+def as_answers(cell: Any) -> list[str]:
+    """One answer or several, each a string, a number, or a record with the key `answer`.
+
+    Empty if any is missing or of another kind.
+    """
+    cell = unpack_list(cell)
+    if looks_like_list(cell):  # in a spelling that cannot be read
+        return []
+    if isinstance(cell, Mapping):
+        cell = cell.get("answer")
+    listed = cell if isinstance(cell, list) else [cell]
+    answers = [each.get("answer") if isinstance(each, Mapping) else each for each in listed]
+    if all(isinstance(each, str | int | float) and str(each).strip() for each in answers):
+        return [_spell(each) for each in answers]
+    return []
+
+
+def _spell(answer: str | float) -> str:
+    if isinstance(answer, bool):
+        return "yes" if answer else "no"
+    return str(answer).removesuffix(".0") if isinstance(answer, float) else str(answer)
+
+
+def _usual_name(table: pd.DataFrame, role: str) -> str:
+    return next((name for name in _USUAL_NAMES[role] if has_column(table, name)), role)
+
+
+def _read_text(
+    table: pd.DataFrame,
+    names: Mapping[str, str],
+    needs_type: bool,
+    rephrased: Mapping[str, Sequence[str]],
+) -> dict[str, list[Any]]:
+    questions = [
+        " ".join(cell.split()) if isinstance(cell, str) else ""
+        for cell in column_cells(table, names["question"])
+    ]
+    answers = list(map(as_answers, column_cells(table, names["answers"])))
+    for role, cells in (("question", questions), ("answers", answers)):
+        for position, cell in enumerate(cells):
+            if not cell:
+                raise InputError(
+                    f"{locate(table, position, names[role])}: empty, or not text; fill it in, "
+                    "or leave out the row or split"
+                )
+    typed = needs_type or has_column(table, names["answer_type"])
+    marks = [
+        [cell in set(map(_fold, values)) for cell in map(_fold, column_cells(table, name))]
+        for name, values in rephrased.items()
+    ]
+    types = column_cells(table, names["answer_type"]) if typed else [None] * len(table)
+    return {
+        "question": questions,
+        "answers": answers,
+        "answer_type": list(map(_fold, types)),
+        "rephrased": [any(mark[row] for mark in marks) for row in range(len(table))],
+    }
+
+
+def _fold(cell: Any) -> str:
+    return "" if cell is None else str(cell).strip().lower()
+
+
+def _load(source: str, split: str | None) -> dict[str, Any]:
+    """A data set's splits, with the images left as the bytes or files that they are."""
+    datasets = import_extra("datasets", "models")
+    try:
+        if any(Path(source, name).is_file() for name in ("state.json", "dataset_dict.json")):
+            loaded = datasets.load_from_disk(source)
+            splits = loaded if isinstance(loaded, Mapping) else {split or "all": loaded}
+        else:
+            loaded = datasets.load_dataset(source, split=split)
+            splits = {split: loaded} if split else loaded
+    except (OSError, ValueError, RuntimeError, datasets.exceptions.DatasetsError) as error:
+        raise InputError(
+            f"cannot load the data set '{source}'; give a table's file, or a data set's folder "
+            f"or name on the Hugging Face hub ({str(error).partition(chr(10))[0]})"
+        ) from error
+    if split and split not in splits:
+        raise InputError(f"{source} has no split {split!r}; choose of {', '.join(splits)}")
+    return {name: data for name, data in splits.items() if split in (None, name)}
+
+
+def _pixel_columns(data: Any) -> list[str]:
+    image = import_extra("datasets", "models").Image
+    return [name for name, kind in data.features.items() if isinstance(kind, image)]
+
+
+def _without_pixels(data: Any, place: str) -> pd.DataFrame:
+    pixels = _pixel_columns(data)
+    table = read_table(
+        data.remove_columns(pixels).to_dict() | dict.fromkeys(pixels, [None] * len(data))
+    )
+    for name, kind in data.features.items():
+        if classes := getattr(getattr(kind, "feature", kind), "names", None):
+            table[name] = [_name_class(cell, classes) for cell in table[name]]
+    table.attrs["source"] = place
+    return table
+
+
+def _name_class(cell: Any, classes: Sequence[str]) -> Any:
+    if isinstance(cell, list):
+        return [_name_class(each, classes) for each in cell]
+    return None if cell is None or cell < 0 else classes[cell]
+
+
+def _index_images(
+    table: pd.DataFrame,
+    column: str,
+    data: Any,
+    folder: Path,
+    readers: dict[str, tuple[str, Callable[[], bytes]]],
+) -> list[str]:
+    """Each row's image by its content, since data sets store an image anew for every question."""
+    column = find_column(table, column)
+    cells = column_cells(table, column)
+    read = partial(_read_image, folder, cells.__getitem__)
+    if data is not None and column in _pixel_columns(data):
+        undecoded = import_extra("datasets", "models").Image(decode=False)
+        stored = data.select_columns([column]).cast_column(column, undecoded)
+        read = partial(_read_image, folder, lambda row: stored[row][column])
+    digests, by_name = [], {}
+    for row, cell in enumerate(cells):
+        name = cell if isinstance(cell, str) else row
+        if name not in by_name:
+            place = locate(table, row, column)
+            try:
+                by_name[name] = hashlib.sha256(read(row)).hexdigest()[:16]
+            except (OSError, LookupError, TypeError, ValueError) as error:
+                raise InputError(
+                    f"{place}: cannot read the image ({error}); give a file's name, "
+                    "and its folder as images"
+                ) from error
+            readers.setdefault(by_name[name], (place, partial(read, row)))
+        digests.append(by_name[name])
+    return digests
+
+
+def _read_image(folder: Path, cell_of: Callable[[int], Any], row: int) -> bytes:
+    """A cell is a file's name or, as `datasets` stores an image, its bytes or path."""
+    cell = cell_of(row)
+    if isinstance(cell, Mapping):
+        cell = cell["bytes"] or cell["path"]
+    return cell if isinstance(cell, bytes) else (folder / str(cell).strip()).read_bytes()

@@ -1,0 +1,35 @@
+"""A model's accuracy on parts of the questions, beside that of a guess."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from premise.studies.vqa.clustered import standard_error
+from premise.studies.vqa.scoring import score_answers
+
+
+def accuracy_table(flags: pd.DataFrame, exact: bool) -> pd.DataFrame:
+    """The guess is the commonest answer of each answer type, chosen on these same rows."""
+    guesses = flags.groupby("answer_type")["answer"].transform(lambda answers: answers.mode()[0])
+    scored = flags.assign(guess=score_answers(guesses, flags["answers"], exact)[0])
+    return pd.DataFrame(
+        {
+            "rows": name,
+            "answer_type": kind,
+            "questions": len(rows),
+            "images": rows["image"].nunique(),
+            "accuracy": rows["score"].mean(),
+            "standard_error": standard_error(rows["score"], rows["image"]),
+            "commonest_answer": rows["guess"].mean(),
+        }
+        for name, part in _parts(scored)
+        for kind, rows in [("all", part), *part.groupby("answer_type")]
+    )
+
+
+def _parts(flags: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    yield "all", flags
+    if flags["repeat"].any():
+        yield "distinct", flags[~flags["repeat"]]
+    if flags["split"].nunique() > 1:
+        yield from ((f"split {name}", rows) for name, rows in flags.groupby("split", sort=False))

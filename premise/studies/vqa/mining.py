@@ -1,0 +1,128 @@
+"""Patterns in a table of flags, and what repeated questions do to them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import premise
+from premise import Dataset, Result
+from premise.io.vectors import read_vectors
+from premise.studies.vqa.clustered import p_by_image
+
+TOKENS = {"question": ["question"], "with_answer": ["question", "answer"]}
+HOLDS_BELOW = 0.01
+CONFIRMED_BELOW = 0.05
+
+
+def as_dataset(flags: pd.DataFrame, tokens: str) -> Dataset:
+    return premise.load(flags, text=TOKENS[tokens], error="error", lowercase=True)
+
+
+@dataclass(frozen=True)
+class Study:
+    """A run is an objective, or "covariates": the label objective, given the answer's type."""
+
+    flags: pd.DataFrame
+    vectors: Mapping[str, Any] | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    seed: int = 0
+
+    @property
+    def distinct(self) -> pd.DataFrame:
+        return self.flags[~self.flags["repeat"]]
+
+    def mine(self, rows: pd.DataFrame, tokens: str, run: str) -> Result:
+        settings: dict[str, Any] = {"objective": run}
+        if run == "covariates":
+            settings = {"covariates": {"answer_type": rows["answer_type"].to_numpy()}}
+        dataset = as_dataset(rows, tokens)
+        if dataset.n_errors in (0, len(dataset)):  # half of a small sample may have one class
+            return Result.of(dataset, [], miner="premise")
+        return premise.mine(dataset, vectors=self.vectors, **self.options, **settings)
+
+    def compare_rows(self, tokens: str, run: str) -> list[dict[str, Any]]:
+        """What is found with the repeats and without, and how much of it holds on other images."""
+        images = np.random.default_rng(self.seed).permutation(self.flags["image"].unique())
+        halves = [images[::2], images[1::2]] if len(images) > 1 else []
+        table = []
+        for name, rows in self._row_sets():
+            result = self.mine(rows, tokens, run)
+            elsewhere = [
+                p
+                for half in halves
+                if rows["image"].isin(half).any()
+                for p in image_p_values(
+                    self.mine(rows[rows["image"].isin(half)], tokens, run),
+                    self.distinct[~self.distinct["image"].isin(half)],
+                    tokens,
+                )
+            ]
+            table.append(
+                {
+                    "tokens": tokens,
+                    "run": run,
+                    "rows": name,
+                    "n_rows": len(rows),
+                    "patterns": len(result.patterns),
+                    "saved_bits": round(result.saved_bits or 0, 1),
+                    "hold_by_image": sum(
+                        p < HOLDS_BELOW for p in image_p_values(result, rows, tokens)
+                    ),
+                    "found_on_halves": len(elsewhere),
+                    "confirmed_on_other_half": sum(p < CONFIRMED_BELOW for p in elsewhere),
+                }
+            )
+        return table
+
+    def count_by_chance(self, draws: int) -> pd.DataFrame:
+        """Patterns in random flags, which an image's questions share if they share an answer."""
+        groups = self.flags.groupby(["image", "answer"]).ngroup().to_numpy()
+        random = np.random.default_rng(self.seed)
+        table = []
+        for draw in range(draws):
+            errors = random.random(groups.max() + 1) < self.flags["error"].mean()
+            drawn = replace(self, flags=self.flags.assign(error=errors[groups]))
+            for objective, (name, rows) in product(("label", "paper"), drawn._row_sets()):
+                found = drawn.mine(rows, "question", objective).patterns
+                table.append((objective, name, draw, len(found)))
+        return pd.DataFrame(table, columns=["objective", "rows", "draw", "patterns"])
+
+    def _row_sets(self) -> Sequence[tuple[str, pd.DataFrame]]:
+        return [("distinct", self.distinct), ("all", self.flags)]
+
+
+def image_p_values(result: Result, rows: pd.DataFrame, tokens: str) -> list[float]:
+    """For each pattern, in its own direction."""
+    if not len(rows):
+        return [1.0] * len(result.patterns)
+    dataset = as_dataset(rows, tokens)
+    strata = rows["answer_type"] if result.settings.get("covariates") else np.zeros(len(rows))
+    return [
+        p_by_image(
+            dataset.cover(pattern.clauses),
+            dataset.errors == (pattern.direction == "error"),
+            rows["image"],
+            strata,
+        )
+        for pattern in result.patterns
+    ]
+
+
+def pattern_table(result: Result, rows: pd.DataFrame, tokens: str) -> pd.DataFrame:
+    dataset = as_dataset(rows, tokens)
+    return result.to_frame().assign(
+        n_images=[rows["image"][dataset.cover(each.clauses)].nunique() for each in result.patterns],
+        p_by_image=image_p_values(result, rows, tokens),
+    )
+
+
+def embed_words(flags: pd.DataFrame, source: str) -> dict[str, Any]:
+    """Once for all searches."""
+    dataset = as_dataset(flags, "with_answer")
+    assert dataset.columns
+    words = sorted({dataset.columns.unmark(token)[1] for token in dataset.vocabulary})
+    return dict(zip(words, read_vectors(source, words), strict=True))

@@ -1,0 +1,14 @@
+from premise.bench.logs import logging_to
+from premise.io.tables import write_table
+from premise.studies.vqa import answer_questions, read_questions
+
+params = snakemake.params
+with logging_to(snakemake.log[0]):
+    answers = answer_questions(
+        read_questions(**params.questions),
+        params.model,
+        checkpoints=params.checkpoints / params.network_digest,
+        max_images=params.max_images,
+        progress=True,
+    )
+    write_table(answers, snakemake.output.answers)

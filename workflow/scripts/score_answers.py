@@ -1,0 +1,9 @@
+from premise.bench.logs import logging_to
+from premise.io.tables import read_table, write_table
+from premise.studies.vqa import flag_errors
+from premise.studies.vqa.accuracy import accuracy_table
+
+with logging_to(snakemake.log[0]):
+    flags = flag_errors(read_table(snakemake.input.answers), exact=snakemake.params.exact)
+    write_table(flags, snakemake.output.flags)
+    write_table(accuracy_table(flags, snakemake.params.exact).round(4), snakemake.output.accuracy)
