@@ -80,8 +80,13 @@ def run(arguments: Namespace) -> None:
     from premise.io.tables import write_table
     from premise.shortcuts.display import format_rules
     from premise.shortcuts.inputs import read_replacements
+    from premise.shortcuts.mining import check_length
 
     _check(arguments)
+    tagger = arguments.tagger
+    if arguments.auto_rewrites and not arguments.tag_column:
+        tagger = tagger or DEFAULT_TAGGER
+    check_length(arguments.max_length, tagged=bool(tagger or arguments.tag_column))
     progress = sys.stderr.isatty()
     supports = _assignments(arguments.min_support, "--min-support", "REFUTES=0.001", bare=True)
     renamed = _assignments(arguments.model_label, "--model-label", "LABEL_0=REFUTES")
@@ -90,9 +95,7 @@ def run(arguments: Namespace) -> None:
     tested = _read(arguments.test, arguments, mined=False) if arguments.test else mined
     model = _load_model(arguments, progress)
 
-    tagger = arguments.tagger
-    if arguments.auto_rewrites and not arguments.tag_column:
-        tagger = tagger or DEFAULT_TAGGER
+    # Tagged here, not by `mine`, so that `measure` need not tag the same rows again.
     tags = mined.tagged(tagger, progress) if tagger else mined.tags
     rules = shortcuts.mine(
         mined.texts,

@@ -11,6 +11,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from premise.errors import InputError
+from premise.io.labels import label_cells
 from premise.io.tables import column_cells, list_columns, locate, read_table
 
 LABELS = ("REFUTES", "SUPPORTS")
@@ -37,7 +38,12 @@ def read_claims(
     table = read_table(path, wanted=["claim"])
     names = {role: _column_for(table, role, path) for role in _COLUMNS}
     rows = []
-    cells = zip(*(column_cells(table, name) for name in names.values()), strict=True)
+    cells = zip(
+        column_cells(table, names["claim"]),
+        label_cells(table, names["label"]),
+        column_cells(table, names["evidence"]),
+        strict=True,
+    )
     for position, (claim, label, evidence) in enumerate(cells):
         label = str(label).strip().upper()
         if label in _THIRD_CLASS:

@@ -11,6 +11,11 @@ from premise.io.text import read_lines
 
 _DEBIAN_FOLDER = "/usr/share/wordnet"
 _ENDINGS = {"NOUN": ("", "s"), "VERB": ("", "ed", "s", "ing")}
+_SPELLINGS = {
+    "s": [("(s|x|z|ch|sh)$", r"\1es"), ("(?<![aeiou])y$", "ies")],
+    "ed": [("e$", "ed")],
+    "ing": [("(?<![eoy])e$", "ing")],
+}
 _SENSES_FOR_ANTONYM = 3
 
 
@@ -60,7 +65,7 @@ class WordNet:
         """Each lemma and ending that would give the word, with the lemma's senses."""
         for ending in _ENDINGS.get(tag, ("",)):
             stem = word.removesuffix(ending)
-            for lemma in (stem + "e", stem, stem.removesuffix("e")):
+            for lemma in (stem + "e", stem, stem.removesuffix("e"), stem.removesuffix("ie") + "y"):
                 if lemma in self._index.get(tag, ()) and _inflect(lemma, ending) == word:
                     fields = self._index[tag][lemma].split()
                     offsets = fields[-int(fields[1]) :]
@@ -90,6 +95,7 @@ class WordNet:
 
 
 def _inflect(lemma: str, ending: str) -> str:
-    if ending == "s":
-        return lemma + ("es" if re.search("(s|x|z|ch|sh)$", lemma) else "s")
-    return lemma.removesuffix("e") + ending if ending else lemma
+    for pattern, spelling in _SPELLINGS.get(ending, ()):
+        if re.search(pattern, lemma):
+            return re.sub(pattern, spelling, lemma)
+    return lemma + ending

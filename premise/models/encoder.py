@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from tqdm import tqdm
 
 from premise.errors import InputError, import_extra
+from premise.models.device import best_device
 
 Input = str | tuple[str, str]
 """A text, or a pair such as a claim and its evidence. One call takes one of the two kinds."""
@@ -165,7 +166,6 @@ def _chunks(rows: NDArray[np.int64], size: int) -> list[NDArray[np.int64]]:
 
 def _load(source: str | os.PathLike[str], **head: Any) -> tuple[Any, Any, list[str]]:
     """The network, its tokenizer, and the names of the weights that `source` lacks."""
-    torch = import_extra("torch", "models")
     transformers = import_extra("transformers", "models")
     try:
         with _quiet():
@@ -181,8 +181,7 @@ def _load(source: str | os.PathLike[str], **head: Any) -> tuple[Any, Any, list[s
     # Some tokenizers state no limit, though their network has one.
     positions = getattr(network.config, "max_position_embeddings", tokenizer.model_max_length)
     tokenizer.model_max_length = min(tokenizer.model_max_length, positions)
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    return network.float().to(device), tokenizer, sorted(loaded["missing_keys"])
+    return network.float().to(best_device()), tokenizer, sorted(loaded["missing_keys"])
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """The columns of a user's tables, checked so that a fault names its cell."""
 
+import warnings
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -68,9 +70,16 @@ def read_rows(
         tag_rows = [row.split() if isinstance(row, str) else row for row in column(tags, _as_text)]
         for position, (row, its_tags) in enumerate(zip(texts, tag_rows, strict=True)):
             texts[position] = _align(row, its_tags, locate(table, position, tags))
+    labels = column(label, _as_label) if mined else []
+    if stray := _stray(labels):
+        warnings.warn(
+            f"{locate(table, labels.index(stray), label)}: no other row has the label "
+            f"{stray!r:.60}; if it is a total or a slip, delete the row or use --drop-label",
+            stacklevel=2,
+        )
     return Rows(
         texts=texts,
-        labels=column(label, _as_label) if mined else [],
+        labels=labels,
         tags=tag_rows,
         pairs=column(pair, _as_text) if pair else None,
         predictions=column(pred, _as_label) if pred else None,
@@ -91,6 +100,12 @@ def read_replacements(source: str) -> list[Replacement]:
         except InputError as error:
             raise InputError(f"{locate(table, position, 'old')}: {error}") from error
     return replacements
+
+
+def _stray(labels: list[str]) -> str | None:
+    """The label of a single row, if every other label recurs."""
+    lone = [name for name, count in Counter(labels).items() if count == 1]
+    return lone[0] if len(lone) == 1 else None
 
 
 def _as_text(cell: Any) -> Text:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from math import trunc
 from numbers import Real
 from typing import Any
+from unicodedata import normalize
 
 from premise.errors import InputError
 from premise.io.cells import drop_zero_decimals, tidy
@@ -40,6 +41,8 @@ def check_distinct(names: Iterable[str]) -> None:
     """Two spellings of one label would split its rows, and make its rules look neutral."""
     seen: dict[str, str] = {}
     for name in sorted(set(names)):
-        other = seen.setdefault(name.casefold(), name)
+        other = seen.setdefault(normalize("NFKC", name).casefold(), name)
         if other != name:
-            raise InputError(f"the labels '{other}' and '{name}' differ only in case; use one")
+            raise InputError(
+                f"the labels '{other}' and '{name}' differ only in case or width; use one"
+            )

@@ -17,7 +17,9 @@ from premise.shortcuts.sequences import count_sequences
 from premise.shortcuts.significance import correct, fisher_p
 
 # The thesis's thresholds, for its rarer and its commoner label.
-LEAST_SUPPORT, MOST_SUPPORT = 0.001, 0.003
+_LEAST_SUPPORT, _MOST_SUPPORT = 0.001, 0.003
+# Each position doubles the number of ways to write a sequence in words and tags.
+_LONGEST_TAGGED = 8
 
 
 def mine(
@@ -39,8 +41,7 @@ def mine(
 
     Next, see `RuleSet.shown`, `measure` and `rewrite`.
     """
-    if not isinstance(max_length, Integral) or max_length < 1:
-        raise InputError(f"the maximum length is {max_length!r}; give a whole number, 1 or more")
+    check_length(max_length, tagged=tags is not None and tags is not False)
     rows = as_rows(texts)
     names, label_ids = _number_labels(as_labels(labels, len(rows)))
     sizes = np.bincount(label_ids)
@@ -58,6 +59,15 @@ def mine(
         lowercase=lowercase,
         tagger=tagger_of(tags),
     )
+
+
+def check_length(max_length: int, tagged: bool) -> None:
+    if not isinstance(max_length, Integral) or max_length < 1:
+        raise InputError(f"the maximum length is {max_length!r}; give a whole number, 1 or more")
+    if tagged and max_length > _LONGEST_TAGGED:
+        raise InputError(
+            f"the maximum length is {max_length}; with tags, give at most {_LONGEST_TAGGED}"
+        )
 
 
 def _number_labels(labels: list[str]) -> tuple[list[str], NDArray[np.int64]]:
@@ -78,7 +88,7 @@ def _min_supports(
     given: float | Mapping[Any, float] | None, sizes: Mapping[str, int]
 ) -> dict[str, float]:
     rarest = min(sizes.values())
-    supports = {name: min(LEAST_SUPPORT * n / rarest, MOST_SUPPORT) for name, n in sizes.items()}
+    supports = {name: min(_LEAST_SUPPORT * n / rarest, _MOST_SUPPORT) for name, n in sizes.items()}
     if not isinstance(given, Mapping):
         given = {} if given is None else dict.fromkeys(sizes, given)
     for label, support in given.items():
@@ -105,7 +115,7 @@ def _find(
 ) -> list[Rule]:
     """The sequences that are frequent under any label, most significant first."""
     sizes = np.bincount(label_ids)
-    has_label = np.eye(len(names), dtype=np.int64)[label_ids]
+    has_label = np.eye(len(names), dtype=np.int32)[label_ids]
     # Sequences with the same sum of random row weights cover the same rows, bar a 2^-64 chance.
     weights = np.random.default_rng(0).integers(2**64, size=corpus.n_rows, dtype=np.uint64)
     sequences: list[list[int]] = []
@@ -146,7 +156,9 @@ def _find(
                 confidence=float(hits[index] / totals[index]),
                 p_value=float(p_values[index]),
                 p_corrected=float(corrected[index]),
-                counts=dict(zip(names, counts[index].tolist(), strict=True)),
+                counts={
+                    name: n for name, n in zip(names, counts[index].tolist(), strict=True) if n
+                },
                 neutral=bool(neutral[index]),
                 cover_id=cover_ids.setdefault(digests[index], len(cover_ids)),
                 tag_positions=tagged,

@@ -13,7 +13,7 @@ from premise.shortcuts.rewrites import Reliance
 from premise.shortcuts.rules import Rule, RuleSet
 from premise.tokenizer import Tokenizer
 
-_LISTED_PER_LABEL = 100
+_LISTED = 100
 _EXAMPLES = 3
 
 
@@ -37,7 +37,7 @@ def render_report(
         seen: Counter[str] = Counter()
         kept = []
         for rule in found:
-            if rule.neutral == neutral and seen[rule.label] < _LISTED_PER_LABEL:
+            if rule.neutral == neutral and seen[rule.label] < _LISTED:
                 seen[rule.label] += 1
                 kept.append(rule)
         return kept
@@ -52,7 +52,7 @@ def render_report(
         words=listed(shown, neutral=False),
         neutral=listed(shown, neutral=True),
         generalised=listed(rules.shown(generalised=True), neutral=False),
-        per_label=_LISTED_PER_LABEL,
+        most_listed=_LISTED,
         examples=examples,
         breakdown=breakdown,
         tags=[tag for tag, _ in sum(breakdown.values(), Counter[str]()).most_common()],

@@ -76,6 +76,7 @@ def substitute(text: str, old: str, new: str, tokenizer: Tokenizer) -> str | Non
         return None
     before, found, after = parts
     if not new.strip():
+        before = match_article(before, found, after.lstrip())
         return before.rstrip() + after if before.strip() else after.lstrip()
     if found[0].isupper() and old[0].islower():
         new = new[0].upper() + new[1:]
@@ -87,4 +88,4 @@ def match_article(before: str, old: str, new: str) -> str:
     had_vowel, has_vowel = (words[:1].lower() in set("aeiou") for words in (old, new))
     if had_vowel == has_vowel:
         return before
-    return re.sub(r"\b(a)n? $", r"\1n " if has_vowel else r"\1 ", before)
+    return re.sub(r"(^A|\ba)n? $", r"\1n " if has_vowel else r"\1 ", before)

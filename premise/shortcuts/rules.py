@@ -34,7 +34,7 @@ class Rule:
     p_value: float
     p_corrected: float
     counts: Mapping[str, int] = field(hash=False)
-    """`count`, by label."""
+    """`count` by label, without the labels that have no such row."""
     neutral: bool
     cover_id: int
     """Equal for sequences that the same rows hold."""

@@ -15,6 +15,7 @@ ROWS = [
         for n in range(12)
     ],
     "Who knows,UNSURE,SUPPORTS,",
+    "Who cares,UNSURE,SUPPORTS,",
 ]
 MODEL = """
 def predict(pairs):
@@ -72,6 +73,12 @@ def test_a_dropped_label_leaves_the_test_table_too():
     assert saved_rules()[0]["model_counts"] == {"REFUTES": 13, "SUPPORTS": 11}
 
 
+def test_a_row_of_totals_is_pointed_out(capsys):
+    Path("totals.csv").write_text("text,label\na,0\nb,0\nc,1\nd,1\nTotal,2\n")
+    assert run("", "totals.csv") == 0
+    assert "line 6, column 'label': no other row" in capsys.readouterr().err
+
+
 def test_a_tag_column_fits_spaces_or_the_tokenizer():
     Path("tags.tsv").write_text("text\tlabel\tpos\nU.S. won\ta\tN V\nWe won.\tb\tN V P\n")
     assert run("--tag-column pos -o rules.json", "tags.tsv") == 0
@@ -84,7 +91,7 @@ def test_a_tag_column_fits_spaces_or_the_tokenizer():
     [
         ("--text claim", "no column 'claim'"),
         ("--label evidence", "claims.csv, line 26, column 'evidence'"),
-        ("--label text", "25 different labels"),
+        ("--label text", "26 different labels"),
         ("--tag-column pred", "line 2, column 'pred': 1 tags for 6 tokens"),
         ("--drop-label MAYBE", "no label 'MAYBE'"),
         ("--min-support many", "a share such as"),

@@ -64,7 +64,7 @@ def test_everything_equals_a_brute_force_count(seed):
         key = rule.sequence, rule.tag_positions
         hits, size = counts_of[key][rule.label], sizes[rule.label]
         assert rule.count == len(rows_of[key])
-        assert Counter(rule.counts) == counts_of[key]
+        assert rule.counts == dict(counts_of[key])
         assert (rule.support, rule.confidence) == (hits / size, hits / rule.count)
         assert rule.p_value == pytest.approx(tail(hits, rule.count, size, len(texts)))
         covers.add((rule.cover_id, frozenset(rows_of[key])))
@@ -125,7 +125,7 @@ def test_the_rules_of_fever_include_those_of_the_thesis(mirror):
         ("was incapable of", 18, 0),
     ]:
         assert rules[sequence].label == "REFUTES"
-        assert rules[sequence].counts == {"REFUTES": refutes, "SUPPORTS": supports}
+        assert rules[sequence].counts == +Counter(REFUTES=refutes, SUPPORTS=supports)
 
 
 @pytest.mark.parametrize(("larger", "support"), [(27, 0.001), (73, 0.0027), (2700, 0.003)])
@@ -192,7 +192,9 @@ def test_empty_texts_give_no_rules():
         (["a", None], {}, "index 1 is None"),
         (["a", 0.3], {}, "index 1 is 0.3"),
         (["a", "A"], {}, "differ only in case"),
+        (["0", "０"], {}, "differ only in case or width"),
         (["a", "b"], {"max_length": 0}, "maximum length is 0"),
+        (["a", "b"], {"max_length": 9, "tags": True}, "with tags, give at most 8"),
         (["a", "b"], {"min_support": 5}, "minimum support is 5"),
         (["a", "b"], {"min_support": {"c": 0.1}}, "the labels are a, b"),
         (["a", "b"], {"tags": ["X Y", "X"]}, "index 0 has 1 tokens but 2 tags"),

@@ -23,6 +23,8 @@ def leaning(texts):
         ("Only one", "only", "merely", "Merely one"),
         ("I don’t know", "don't", r"\1", r"I \1 know"),
         ("It is a person", "person", "individual", "It is an individual"),
+        ("A person", "person", "individual", "An individual"),
+        ("It is an only child", "only", "", "It is a child"),
         (["is", "not", "."], "not", "never", "is never ."),
     ],
 )
@@ -83,6 +85,8 @@ def wordnet():
         ("exclusively", "ADV", "entirely", None),
         ("refused", "VERB", "declined", "accepted"),
         ("films", "NOUN", "movies", None),
+        ("cities", "NOUN", "metropolises", None),
+        ("agreeing", "VERB", "concording", "disagreeing"),
         ("in", "ADP", None, None),
         ("xyzzy", "NOUN", None, None),
     ],

@@ -14,6 +14,7 @@ from premise import InputError
 from premise.cli import main
 from premise.io.wordnet import WordNet
 from premise.shortcuts import THESIS_REPLACEMENTS, Replacement
+from premise.shortcuts.study.planted import arms
 
 ROOT = Path(__file__).parents[2]
 TINY = {
@@ -43,6 +44,17 @@ def test_the_default_replacements_are_the_thesis_s():
     assert tuple(Replacement(**row) for row in rows) == THESIS_REPLACEMENTS
 
 
+def test_the_control_has_the_phrases_as_often_but_under_both_labels():
+    claims = pd.DataFrame({"claim": "It is so.", "label": ["REFUTES", "SUPPORTS"] * 2000})
+    shares = {
+        name: (rows["claim"] != "It is so.").groupby(rows["label"]).mean().tolist()
+        for name, rows in arms(claims, ["actually", "in fact"], 0.3, seed=0).items()
+    }
+    assert shares["planted"] == [pytest.approx(0.3, abs=0.03), 0]
+    assert shares["control"] == pytest.approx([0.15, 0.15], abs=0.03)
+    assert shares["untouched"] == [0, 0]
+
+
 def test_the_stage_runs_and_catches_only_the_planted_model(tmp_path, capsys):
     try:
         WordNet()
@@ -67,7 +79,7 @@ def test_the_stage_runs_and_catches_only_the_planted_model(tmp_path, capsys):
     n_only = sum("only" in claim["query"] for claim in made_up_claims(300))
     assert table["n"].sum() == n_only
     caught = pd.read_csv(folder / "planted.csv").groupby("model")["caught"].any()
-    assert caught.to_dict() == {"planted": True, "clean": False}
+    assert caught.to_dict() == {"planted": True, "control": False, "untouched": False}
     page = (folder / "report.html").read_text()
     assert page.count("data:image/png") == 3
     assert "denies" not in page

@@ -53,11 +53,15 @@ rule train_black_box:
         ENVIRONMENT
     threads: 1
     resources:
+        **GPU,
         mem_mb=4000,
         runtime=720,  # all of FEVER on one core
     params:
         settings=STUDY["black_box"],
         seed=STUDY["seed"],
+        digest=code_digest(
+            "premise.models.encoder", "premise.shortcuts.study.black_box"
+        ),
     script:
         "../scripts/train_black_box.py"
 
@@ -77,12 +81,14 @@ rule probe_black_box:
     conda:
         ENVIRONMENT
     resources:
+        **GPU,
         mem_mb=4000,
         runtime=120,
     params:
         names=list(UNSEEN),
         replacements=STUDY["replacements"],
         suggestions={"per_label": STUDY["rewritten_rules"], "wordnet": STUDY["wordnet"]},
+        digest=code_digest("premise.shortcuts"),
     script:
         "../scripts/probe_black_box.py"
 
@@ -92,19 +98,21 @@ rule plant_shortcut:
         claims=CLAIMS["train"],
         unseen=CLAIMS["held_out"],
     output:
-        outcomes=SHORTCUT_WORK / "planted" / "{phrase}" / "outcomes.jsonl",
-        rewritten=SHORTCUT_WORK / "planted" / "{phrase}" / "rewritten.jsonl",
+        outcomes=SHORTCUT_WORK / "planted_outcomes.jsonl",
+        rewritten=SHORTCUT_WORK / "planted_rewritten.jsonl",
     log:
-        SHORTCUT_LOGS / "planted" / "{phrase}.log",
+        SHORTCUT_LOGS / "plant.log",
     conda:
         ENVIRONMENT
     resources:
+        **GPU,
         mem_mb=8000,
-        runtime=120,
+        runtime=240,
     params:
         options={key: STUDY[key] for key in ("tagger", "wordnet", "seed")}
-        | {"share": STUDY["planted_share"], "settings": STUDY["planted_model"]},
-        digest=code_digest("premise.shortcuts.study.planted"),
+        | {"phrases": STUDY["planted_phrases"], "share": STUDY["planted_share"]}
+        | {"settings": STUDY["planted_model"]},
+        digest=code_digest("premise.models.encoder", "premise.shortcuts"),
     script:
         "../scripts/plant_shortcut.py"
 
@@ -113,10 +121,7 @@ rule report_shortcuts:
     input:
         **dict(rules.probe_black_box.output.items()),
         train=CLAIMS["train"],
-        planted=expand(
-            rules.plant_shortcut.output.outcomes,
-            phrase=[phrase.replace(" ", "-") for phrase in STUDY["planted_phrases"]],
-        ),
+        planted=rules.plant_shortcut.output.outcomes,
     output:
         [SHORTCUTS / f"{name}.csv" for name in SHORTCUT_TABLES],
         [shortcut_figure(f"figure{number}") for number in (7, 8, 9)],

@@ -4,7 +4,7 @@ type: object
 additionalProperties: false
 properties:
   train:
-    description: Claims with evidence, in FEVER's or ERASER's layout. Empty for the 5,565 of the download.
+    description: Claims with evidence, in a layout that docs/shortcuts.md lists. Empty for the 5,565 of the download.
     type: string
     default: ""
   test:
@@ -32,6 +32,7 @@ properties:
     description: Tokens in a sequence.
     type: integer
     minimum: 1
+    maximum: 8
     default: 4
   min_support:
     description: By label. The default is 0.001 for the rarer label, and in proportion for the other.
@@ -56,9 +57,9 @@ properties:
     default: {}
     properties:
       model: { type: string, default: sentence-transformers/all-MiniLM-L6-v2 }
-      epochs: { type: integer, minimum: 1, default: 3 }
+      epochs: { type: integer, minimum: 1, default: 1 }
       learning_rate: { type: number, exclusiveMinimum: 0, default: 0.0001 }
-      batch_size: { type: integer, minimum: 1, default: 32 }
+      batch_size: { type: integer, minimum: 1, default: 16 }
       max_length: { type: integer, minimum: 8, default: 96 }
   replacements:
     description: The rows of Table 1, by default the thesis's. a(n) stands for either article.
@@ -90,19 +91,20 @@ properties:
     minimum: 0
     default: 15
   planted_phrases:
-    description: Each is planted as a shortcut for a model of its own. None may change a claim's truth.
+    description: Planted as shortcuts, to check the rewrites. None may change a claim's truth.
     type: array
+    minItems: 1
     items: { type: string, pattern: "^\\w+( \\w+)*$" }
     uniqueItems: true
     default: [actually, certainly, in fact]
   planted_share:
-    description: The chance that a refuted training claim gets the phrase, if it has an auxiliary.
+    description: The chance that a refuted training claim gets one of the phrases, if it has an auxiliary.
     type: number
     exclusiveMinimum: 0
     maximum: 1
-    default: 0.3
+    default: 0.5
   planted_model:
-    description: The encoder that is trained with and without each phrase.
+    description: The encoder that is trained with and without the planted shortcuts.
     type: object
     additionalProperties: false
     default: {}

@@ -6,7 +6,6 @@ with logging_to(snakemake.log[0]):
     outcomes, rewritten = compare_planted(
         read_table(snakemake.input.claims),
         read_table(snakemake.input.unseen),
-        snakemake.wildcards.phrase.replace("-", " "),
         **snakemake.params.options,
     )
     write_table(outcomes, snakemake.output.outcomes)

@@ -66,7 +66,7 @@ def draw_sets(sequences: pd.DataFrame, tags: pd.DataFrame) -> Figure:
 
 def draw_words(table: pd.DataFrame) -> Figure:
     figure, axes = new_figure(2, 3, panel=(3.3, 2.1))
-    for name, top, bottom in zip(thesis.FIGURE_9, axes[:3], axes[3:], strict=True):
+    for name, top, bottom in zip(SETS, axes[:3], axes[3:], strict=True):
         rows = table[table["set"] == name]
         ours, theirs = rows.dropna(subset="sequence"), rows.dropna(subset="thesis_sequence")
         _bars(top, ours["sequence"], ours["share"], 0, 0.6, _fill(name))

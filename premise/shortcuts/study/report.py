@@ -22,6 +22,7 @@ _SETS = (
     "claims, with no evidence unless the Wikipedia pages were given."
 )
 _SHARES = "A share is of all training claims, with the labels weighted 73:27 as in the thesis."
+_WITH_EVIDENCE = "The share with evidence counts a claim if it or its evidence holds the sequence."
 _RATES = (
     "The flip rate is the share of predictions that changed; the unexpected rate, the share that "
     "did not do what the meaning should make them do."
@@ -67,7 +68,7 @@ def write_report(
 
 def _sections(study: tables.Study, planted_model: str) -> list[Section]:
     lengths, tags = tables.length_table(study), tables.tag_table(study)
-    words = tables.commonest_table(study, 1, listed=4)
+    words = tables.word_table(study)
     outcome = ["old", "new", "source", "n_rewritten", "flip_rate"]
     automatic = study.outcomes.query("unverified and n_rewritten > 0")
     return [
@@ -105,7 +106,7 @@ def _sections(study: tables.Study, planted_model: str) -> list[Section]:
             Section(
                 f"table{length + 1}",
                 f"Table {length + 1}: the commonest sequences of length {length}",
-                f"Ours are on the left, the thesis's on the right. {_SHARES}",
+                f"Ours are on the left, the thesis's on the right. {_SHARES} {_WITH_EVIDENCE}",
                 tables.commonest_table(study, length),
             )
             for length in range(1, 5)
@@ -125,11 +126,13 @@ def _sections(study: tables.Study, planted_model: str) -> list[Section]:
         Section(
             "planted",
             "A planted shortcut",
-            f"Two copies of {planted_model} learn from the same claims, one with a phrase planted "
-            "in refuted ones. Deleting the phrase from unseen claims, or swapping in an unverified "
-            "synonym, should change no prediction. A model is caught where significantly over a "
-            "fifth flip. The accuracy is on the held-out claims as they are.",
-            study.planted.reindex(columns=["model", "accuracy", *outcome, "caught"]),
+            f"Three copies of {planted_model} learn from the same claims: with phrases planted in "
+            "refuted ones, with as many in claims of both labels (the control), and untouched. "
+            "Deleting a phrase from unseen claims, or swapping in an unverified synonym, should "
+            "change no prediction. A model is caught where significantly over a fifth flip. The "
+            "accuracy is on the held-out claims as they are; the mined rank is the phrase's among "
+            "the significant rules of the planted claims.",
+            study.planted[["model", "accuracy", *outcome, "caught", "mined_rank"]],
         ),
     ]
 

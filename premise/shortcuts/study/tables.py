@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
 from typing import Any, Self
 
 import numpy as np
@@ -39,15 +38,15 @@ class Study:
         predictions: str,
         outcomes: str,
         rewritten: str,
-        planted: Sequence[str],
+        planted: str,
     ) -> Self:
-        unseen = _read([predictions]).groupby("claims", sort=False)
+        unseen = _read(predictions).groupby("claims", sort=False)
         return cls(
             rules=RuleSet.load(rules),
-            claims={"train": _read([train]), **dict(list(unseen))},
-            outcomes=_read([outcomes]),
-            rewritten=_read([rewritten], ["old", "new", "claims", "after", "label"]),
-            planted=_read(planted),
+            claims={"train": _read(train), **dict(list(unseen))},
+            outcomes=_read(outcomes),
+            rewritten=_read(rewritten, ["old", "new", "claims", "after", "label"]),
+            planted=_read(planted).astype({"mined_rank": "Int64"}),
         )
 
     @cached_property
@@ -111,34 +110,15 @@ def attack_table(study: Study) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).astype({"n": "Int64"} | dict.fromkeys(rates, float))
 
 
-def commonest_table(study: Study, length: int, listed: int = LISTED) -> pd.DataFrame:
-    """Tables 2 to 5: each set's commonest sequences, and how the thesis's own fare here."""
-    reported = thesis.sequences().query("length == @length")
-    if listed < LISTED:
-        reported = reported[reported["sequence"].isin(np.ravel(list(thesis.FIGURE_9.values())))]
-    found = study.sequences[study.sequences["length"] == length]
-    set_here = dict(zip(found["sequence"], found["set"], strict=True))
-    rows = []
-    for name in SETS:
-        ours = found[found["set"] == name].head(listed)[["sequence", "claims", "share"]]
-        theirs = []
-        for _, row in reported[reported["set"] == name].iterrows():
-            labels = study.claims["train"]["label"][
-                study.holding("train", [row["sequence"].split()])
-            ]
-            theirs.append(
-                {
-                    "thesis_sequence": row["sequence"],
-                    "thesis_share": row["share"],
-                    "its_share_here": study.share(labels.value_counts()),
-                    "its_set_here": set_here.get(row["sequence"], "infrequent"),
-                }
-            )
-        theirs.sort(key=lambda row: -row["thesis_share"])
-        for left, right in zip_longest(ours.to_dict("records"), theirs):
-            rows.append({"set": name} | (left or {}) | (right or {}))
-    columns = ["set", "sequence", "claims", "share", *theirs[0]]
-    return pd.DataFrame(rows, columns=columns).astype({"claims": "Int64"})
+def commonest_table(study: Study, length: int) -> pd.DataFrame:
+    """Tables 2 to 5."""
+    return _beside_thesis(study, thesis.sequences(), length, LISTED)
+
+
+def word_table(study: Study) -> pd.DataFrame:
+    """Figure 9."""
+    reported = thesis.sequences()
+    return _beside_thesis(study, reported[reported["sequence"].isin(thesis.FIGURE_9)], 1, 4)
 
 
 def length_table(study: Study) -> pd.DataFrame:
@@ -207,6 +187,38 @@ def generalised_table(study: Study) -> pd.DataFrame:
     return frame.groupby("label").head(LISTED).sort_values("label", kind="stable")
 
 
+def _beside_thesis(study: Study, reported: pd.DataFrame, length: int, listed: int) -> pd.DataFrame:
+    """Each set's commonest sequences of one length, and how the thesis's own fare here."""
+    found = study.sequences[study.sequences["length"] == length]
+    theirs = reported[reported["length"] == length]
+    theirs = theirs.sort_values("share", ascending=False, kind="stable")
+    set_here = dict(zip(found["sequence"], found["set"], strict=True))
+    labels = study.claims["train"]["label"]
+    in_evidence = Corpus.of(list(study.claims["train"]["evidence"]), tags=None, lowercase=False)
+
+    def here(sequence: str, share: float) -> dict[str, Any]:
+        in_claim = study.holding("train", [sequence.split()])
+        in_either = in_claim.copy()
+        in_either[in_evidence.rows_holding(sequence.split())] = True
+        return {
+            "thesis_sequence": sequence,
+            "thesis_share": share,
+            "its_share_here": study.share(labels[in_claim].value_counts()),
+            "its_share_with_evidence": study.share(labels[in_either].value_counts()),
+            "its_set_here": set_here.get(sequence, "infrequent"),
+        }
+
+    parts = []
+    for name in SETS:
+        left = found[found["set"] == name].head(listed)[["sequence", "claims", "share"]]
+        own = theirs[theirs["set"] == name]
+        right = pd.DataFrame(map(here, own["sequence"], own["share"]))
+        part = pd.concat([left.reset_index(drop=True), right], axis=1)
+        part.insert(0, "set", name)
+        parts.append(part)
+    return pd.concat(parts).astype({"claims": "Int64"})
+
+
 def _wrong_rate(rewritten: pd.DataFrame, replacement: Replacement, claims: str) -> float:
     """How often the model is wrong afterwards, if the true label does what is expected of it."""
     key = [replacement.old, replacement.new, claims]
@@ -218,7 +230,7 @@ def _set_of(rule: Rule) -> str:
     return "neutral" if rule.neutral else rule.label
 
 
-def _read(paths: Sequence[str], columns: list[str] | None = None) -> pd.DataFrame:
+def _read(path: str, columns: list[str] | None = None) -> pd.DataFrame:
     """The study's own JSON Lines, which may be empty and whose numbers are to stay numbers."""
-    records = [parse_json(line, path) for path in paths for line in read_lines(path)]
+    records = [parse_json(line, path) for line in read_lines(path)]
     return pd.DataFrame(records, columns=columns)

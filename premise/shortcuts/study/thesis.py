@@ -10,11 +10,11 @@ from premise.shortcuts.replacements import THESIS_REPLACEMENTS
 LABEL_MIX = {"SUPPORTS": 0.73, "REFUTES": 0.27}
 THRESHOLD = 0.004
 """The red line of Figure 7."""
-FIGURE_9 = {
-    "REFUTES": ("refused", "yet", "exclusively", "unable"),
-    "neutral": ("and", "the", "is", "a"),
-    "SUPPORTS": ("acted", "contains", "birth", "helped"),
-}
+FIGURE_9 = (
+    *("refused", "yet", "exclusively", "unable"),
+    *("and", "the", "is", "a"),
+    *("acted", "contains", "birth", "helped"),
+)
 
 
 class Attack(NamedTuple):
@@ -41,4 +41,4 @@ ATTACKS = dict(zip(THESIS_REPLACEMENTS, _TABLE_1, strict=True))
 
 def sequences() -> pd.DataFrame:
     """Tables 2 to 5: each sequence's length, set, and share of all claims."""
-    return pd.read_csv(Path(__file__).with_name("thesis_sequences.tsv"), sep="\t")
+    return pd.read_csv(Path(__file__).with_name("thesis_sequences.tsv"), sep="\t", comment="#")
