@@ -1,5 +1,8 @@
 """Find where an NLP model errs, in a few readable word patterns."""
 
+from importlib import import_module
+from types import ModuleType
+
 from premise._version import __version__
 from premise.dataset import Dataset
 from premise.errors import InputError
@@ -9,3 +12,10 @@ from premise.pattern import Pattern
 from premise.result import Result
 
 __all__ = ["Dataset", "InputError", "Pattern", "Result", "__version__", "load", "mine"]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """The companions load on first use, so that `import premise` stays quick."""
+    if name in ("rda", "shortcuts"):
+        return import_module(f"premise.{name}")
+    raise AttributeError(f"module 'premise' has no attribute {name!r}")

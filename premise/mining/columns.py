@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from premise._jit import kernel, prefetch
 from premise.dataset import Dataset
 from premise.pattern import Clauses
 
@@ -47,6 +48,18 @@ class Columns(NamedTuple):
         )
 
 
+@kernel
+def fetch_ahead(
+    row_starts: NDArray[np.int64], in_row: NDArray[np.uint32], rows: NDArray[np.uint32], at: int
+) -> None:
+    """A column's rows lie far apart, so a pass over them would mostly wait for memory."""
+    last = len(rows) - 1
+    prefetch(row_starts, rows[min(at + 16, last)])
+    start = row_starts[rows[min(at + 8, last)]]
+    prefetch(in_row, start)
+    prefetch(in_row, start + 15)
+
+
 def build_columns(dataset: Dataset, clauses: Sequence[Clause], min_support: int) -> Columns:
     """Columns for all tokens and for `clauses`, less those in fewer than `min_support` rows."""
     n_tokens = len(dataset.vocabulary)
@@ -61,7 +74,7 @@ def build_columns(dataset: Dataset, clauses: Sequence[Clause], min_support: int)
 
     support = np.diff(by_column.indptr)
     kept = np.flatnonzero(support >= min_support)
-    kept = kept[np.argsort(-support[kept], kind="stable")]
+    kept = kept[np.argsort(-support[kept], kind="stable")].astype(np.int32)
     by_column = by_column[:, kept]
     by_row = by_column.tocsr()
 
@@ -75,9 +88,9 @@ def build_columns(dataset: Dataset, clauses: Sequence[Clause], min_support: int)
     return Columns(
         tokens=tokens[kept],
         starts=starts,
-        rows=by_column.indices.astype(np.uint32),
+        rows=unsigned(by_column.indices),
         row_starts=by_row.indptr.astype(np.int64),
-        in_row=by_row.indices.astype(np.uint32),
+        in_row=unsigned(by_row.indices),
         bitsets=bitsets,
         errors=np.array(dataset.errors, bool),
         token_support=support[:n_tokens].astype(np.int64),
@@ -92,3 +105,8 @@ def count_members(dataset: Dataset, members: NDArray[np.integer]) -> sparse.csr_
         shape=(len(dataset.vocabulary), len(members)),
     )
     return dataset.matrix @ membership
+
+
+def unsigned(indices: NDArray[np.integer]) -> NDArray[np.uint32]:
+    """numba checks a signed index for counting from the end, which slows inner loops."""
+    return indices.astype(np.int32, copy=False).view(np.uint32)

@@ -82,7 +82,9 @@ def _checked(name: str, values: ArrayLike, n_rows: int) -> NDArray[Any]:
         raise InputError(f"the covariate {name!r} has {cells.size} values for {n_rows} rows")
     for row, cell in enumerate(cells):
         if not isinstance(cell, str) and str(cell) in ("None", "nan", "inf", "-inf", "<NA>", "NaT"):
-            raise InputError(f"the covariate {name!r} is {cell} at index {row}; fill it in")
+            raise InputError(
+                f"the covariate {name!r} is missing or not a plain number at index {row}"
+            )
     column = np.array(cells.tolist())
     return column if column.dtype.kind in "iuf" else column.astype(str)
 

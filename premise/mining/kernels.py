@@ -4,6 +4,7 @@ They call each other, and numba's cache watches only the defining file, so they 
 A *part* is a column or a pattern, and a candidate joins two parts or is one column alone.
 """
 
+from heapq import heapify, heappop
 from math import exp, inf, lgamma, log, log2
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from premise._jit import kernel
-from premise.mining.columns import Columns
+from premise.mining.columns import Columns, fetch_ahead
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -217,7 +218,9 @@ def propose(
     for part in range(start, stop):
         own = parts.columns[parts.starts[part] : parts.starts[part + 1]]
         n_met, own_errors = 0, 0
-        for row in cover(columns, own):
+        covered = cover(columns, own)
+        for place, row in enumerate(covered):
+            fetch_ahead(columns.row_starts, columns.in_row, covered, place)
             own_errors += columns.errors[row]
             step = 1 + (np.int64(columns.errors[row]) << 32)
             for at in range(columns.row_starts[row], columns.row_starts[row + 1]):
@@ -369,50 +372,57 @@ def choose(
         for_count[n_parents] = integer_bits(n_patterns) - integer_bits(after)
     clause_bits = _choice_bits(table, complexity, len(code.uncovered), np.int64(1))
 
-    best = TIE_BITS
+    best, hopes = TIE_BITS, [(0.0, NONE)]
     for at in range(len(candidates)):
-        left, right, support = candidates[at, 0], candidates[at, 1], candidates[at, 2]
-        other = left if right == NONE else right
         if gains[at] == -inf:
             continue
-        if not (parts.alive[left] and parts.alive[other]):
-            gains[at] = -inf
-        elif parts.changed[left] or parts.changed[other]:
+        left, right, support = candidates[at, 0], candidates[at, 1], candidates[at, 2]
+        other = left if right == NONE else right
+        if parts.changed[left] or parts.changed[other]:
             exact[at] = False
-            if right >= n_columns:
+            if not (parts.alive[left] and parts.alive[other]):
+                gains[at] = -inf
+            elif right >= n_columns:
                 gains[at] = inf
-                continue
-            ceiling = parts.bits[left] - _cover_bits(code, support, candidates[at, 3])
-            for part in (left, right):
-                first = parts.starts[part]
-                for entry in range(first, first + _size(parts.starts, part)):
-                    ceiling -= clause_bits
-                    for member in range(columns.tokens.shape[1]):
-                        token = columns.tokens[parts.columns[entry], member]
-                        if token == NONE:
-                            break
-                        # The leftovers' cost is concave, so it is least at an end of the range.
-                        most = code.uncovered[token] + parts.sole[entry, member]
-                        ceiling += _leftover_bits(
-                            table, complexity, n, code.uncovered[token]
-                        ) - min(
-                            _leftover_bits(table, complexity, n, most),
-                            _leftover_bits(table, complexity, n, max(most - support, 0)),
-                        )
-            gains[at] = ceiling
-        elif exact[at]:
-            best = max(best, gains[at] + for_count[(left >= n_columns) + (right >= n_columns)])
+            else:
+                ceiling = parts.bits[left] - _cover_bits(code, support, candidates[at, 3])
+                for part in (left, right):
+                    first = parts.starts[part]
+                    for entry in range(first, first + _size(parts.starts, part)):
+                        ceiling -= clause_bits
+                        for member in range(columns.tokens.shape[1]):
+                            token = columns.tokens[parts.columns[entry], member]
+                            if token == NONE:
+                                break
+                            bare, freed = code.uncovered[token], parts.sole[entry, member]
+                            ceiling += _most_saved(table, complexity, n, bare, freed, support)
+                gains[at] = ceiling
+        hope = gains[at] + for_count[(left >= n_columns) + (right >= n_columns)]
+        if hope > best - TIE_BITS:
+            hopes.append((-hope, at))
+            best = max(best, hope) if exact[at] else best
 
-    contenders = [(0.0, NONE)]
-    for at in range(len(candidates)):
+    heapify(hopes)
+    scored = [(0.0, NONE)]
+    while hopes and -hopes[0][0] > best - TIE_BITS:
+        at = heappop(hopes)[1]
         left, right = candidates[at, 0], candidates[at, 1]
-        shift = for_count[(left >= n_columns) + (right >= n_columns)]
-        if gains[at] + shift > best - TIE_BITS:
-            if not exact[at]:
-                gains[at], exact[at] = _gain(columns, code, parts, left, right), True
-            best = max(best, gains[at] + shift)
-            contenders.append((gains[at] + shift, at))
-    return [at for gain, at in contenders if gain > max(best - TIE_BITS, TIE_BITS)], best
+        if not exact[at]:
+            gains[at], exact[at] = _gain(columns, code, parts, left, right), True
+        scored.append((gains[at] + for_count[(left >= n_columns) + (right >= n_columns)], at))
+        best = max(best, scored[-1][0])
+    return [at for gain, at in scored if gain > max(best - TIE_BITS, TIE_BITS)], best
+
+
+@kernel
+def _most_saved(
+    log_factorial: Floats, complexity: Floats, n: int, bare: int, freed: int, support: int
+) -> float:
+    """On one token's leftovers. Their cost is concave, so it is least at an end of the range."""
+    return _leftover_bits(log_factorial, complexity, n, bare) - min(
+        _leftover_bits(log_factorial, complexity, n, bare + freed),
+        _leftover_bits(log_factorial, complexity, n, max(bare + freed - support, 0)),
+    )
 
 
 @kernel

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from premise.counting import pattern_from_counts
 from premise.dataset import Dataset
 from premise.mining import kernels
-from premise.mining.columns import Clause, Columns, build_columns
+from premise.mining.columns import Clause, Columns, build_columns, unsigned
 from premise.mining.kernels import NONE
 from premise.mining.parallel import even_bounds, map_ranges
 from premise.pattern import Pattern
@@ -97,7 +97,7 @@ class _Model:
         self.n_parts = n_columns
         self.code = kernels.Code(
             starts=dataset.matrix.indptr.astype(np.int64),
-            tokens=dataset.matrix.indices.astype(np.uint32),
+            tokens=unsigned(dataset.matrix.indices),
             depth=np.zeros(dataset.matrix.nnz, np.int32),
             uncovered=columns.token_support.copy(),
             place=np.full(n_tokens + 1, NONE, np.int32),

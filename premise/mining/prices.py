@@ -11,11 +11,11 @@ from premise.mining.screening import Prices
 ENTRY_BITS = 3.0
 """Paid once by any set of patterns but the empty one. It keeps noise from yielding a pattern."""
 
-_FIRST_CLAUSE_BITS = -1.0
-_FURTHER_CLAUSE_BITS = 2.0
-_LEAST_BITS = 7.0
-_LEAST_FURTHER_BITS = 3.0
-_MEMBER_BITS = 1.0
+_FIRST_CLAUSE_BITS = 1.0
+_FURTHER_CLAUSE_BITS = 4.0
+_LEAST_BITS = 9.0
+_LEAST_FURTHER_BITS = 6.0
+_MEMBER_BITS = 1.5
 
 
 def price_list(columns: Columns) -> Prices:

@@ -78,7 +78,7 @@ class Proposer:
 
         def scan(start: int, stop: int) -> list[tuple[float, tuple[int, ...]]]:
             partners, nets = screening.best_seeds(
-                self.columns, self.prices, self.forecast, start, stop
+                self.columns, self.prices, self.forecast, least_net, start, stop
             )
             return [
                 (

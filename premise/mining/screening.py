@@ -1,13 +1,13 @@
 """Quick estimates of what a pattern would gain on the flags, and what it costs to name."""
 
-from math import inf, log2
+from math import inf, log, log2
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from premise._jit import kernel
-from premise.mining.columns import Columns
+from premise._jit import kernel, prefetch
+from premise.mining.columns import Columns, fetch_ahead
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -51,6 +51,12 @@ def _surprise_bits(n_rows: int, errors: int, expected: float) -> float:
 
 
 @kernel
+def _surprise_ceiling(n_rows: int, errors: int, expected: float) -> float:
+    """Pearson's chi-squared bounds `_surprise_bits`, and needs no logarithm."""
+    return (errors - expected) ** 2 * n_rows / max(expected * (n_rows - expected) * log(2), 1e-30)
+
+
+@kernel
 def _gain(
     n: int, all_errors: int, all_expected: float, n_rows: int, errors: int, expected: float
 ) -> float:
@@ -82,7 +88,9 @@ def tally(
     Lists the columns that occur in `met`, and returns how many there are.
     """
     n_met = 0
-    for row in rows:
+    for place, row in enumerate(rows):
+        fetch_ahead(columns.row_starts, columns.in_row, rows, place)
+        prefetch(forecast.rates, rows[min(place + 8, len(rows) - 1)])
         error, rate = np.float64(columns.errors[row]), forecast.rates[row]
         for at in range(columns.row_starts[row], columns.row_starts[row + 1]):
             column = columns.in_row[np.uint64(at)]
@@ -104,8 +112,12 @@ def _best_of(
     own: Ints,
     sums: Floats,
     met: Rows,
+    least_net: float,
 ) -> tuple[int, float]:
-    """The tallied column that does most for the pattern `own`, and the net bits. Clears `sums`."""
+    """The tallied column that does most for the pattern `own`, and the net bits. Clears `sums`.
+
+    Gives -1 and `least_net` where none does better than that.
+    """
     n, all_errors, all_expected = (
         len(forecast.rates),
         forecast.actual_errors,
@@ -114,11 +126,15 @@ def _best_of(
     price = 0.0
     for column in own:
         price += prices.by_column[column]
-    best, best_net = -1, -inf
+    best, best_net = -1, least_net
     for column in met:
         n_rows, errors, expected = int(sums[column, 0]), int(sums[column, 1]), sums[column, 2]
         sums[column, 0] = sums[column, 1] = sums[column, 2] = 0
         if n_rows < MIN_SUPPORT:
+            continue
+        ceiling = _surprise_ceiling(n_rows, errors, expected)
+        ceiling += _surprise_ceiling(n - n_rows, all_errors - errors, all_expected - expected)
+        if ceiling - prices.least[len(own) + 1] < best_net - 1e-3:
             continue
         net = _gain(n, all_errors, all_expected, n_rows, errors, expected)
         net -= price_bits(prices, len(own) + 1, n_rows) + price + prices.by_column[column]
@@ -146,14 +162,17 @@ def best_addition(
     n_columns = len(columns.tokens)
     sums, met = np.zeros((n_columns, 3)), np.empty(n_columns + 1, np.uint32)
     n_met = tally(columns, forecast, rows, n_columns, sums, met)
-    return _best_of(columns.tokens, prices, forecast, own, sums, met[:n_met])
+    return _best_of(columns.tokens, prices, forecast, own, sums, met[:n_met], -inf)
 
 
 @kernel
 def best_seeds(
-    columns: Columns, prices: Prices, forecast: Forecast, start: int, stop: int
+    columns: Columns, prices: Prices, forecast: Forecast, least_net: float, start: int, stop: int
 ) -> tuple[Ints, Floats]:
-    """For each column, its best more frequent partner (-1 if best alone) and the net bits."""
+    """For each column, its best more frequent partner and the net bits.
+
+    The partner is -1 where no pair does better than both `least_net` and the column alone.
+    """
     sums, met = np.zeros((stop, 3)), np.empty(stop + 1, np.uint32)
     partners, nets = np.empty(stop - start, np.int64), np.empty(stop - start)
     own = np.empty(1, np.int64)
@@ -161,9 +180,9 @@ def best_seeds(
         own[0] = column
         rows = columns.rows[columns.starts[column] : columns.starts[column + 1]]
         n_met = tally(columns, forecast, rows, column, sums, met)
-        partner, net = _best_of(columns.tokens, prices, forecast, own, sums, met[:n_met])
         alone = estimate_gain(columns.errors, forecast, rows)
         alone -= price_bits(prices, np.int64(1), len(rows)) + prices.by_column[column]
-        partners[column - start] = partner if net > alone else -1
-        nets[column - start] = max(net, alone)
+        partners[column - start], nets[column - start] = _best_of(
+            columns.tokens, prices, forecast, own, sums, met[:n_met], max(alone, least_net)
+        )
     return partners, nets
