@@ -50,15 +50,19 @@ def as_many_at_random(
 ) -> Places:
     """As many words of each text as `places` has, or punctuation where the words run out.
 
-    With `others_first`, the tokens at `places` themselves are the last to be drawn.
+    A word has one lot for its whole row. Hiding it in one text of a pair alone would spoil the
+    match between the two, which hiding a tag or a pattern does not. With `others_first`, the
+    tokens at `places` themselves are the last to be drawn.
     """
+    lots: dict[tuple[int, str], float] = defaultdict(generator.random)
     drawn = {}
     for (index, column), positions in places.items():
         ranks = [
-            2 * others_first if position in positions else not _is_word(token)
+            lots[index, token.lower()]
+            + (2 * others_first if position in positions else not _is_word(token))
             for position, token in enumerate(rows[index][column])
         ]
-        order = np.argsort(ranks + generator.random(len(ranks)))
+        order = np.argsort(ranks, kind="stable")
         drawn[index, column] = set(order[: len(positions)].tolist())
     return drawn
 
@@ -104,9 +108,9 @@ def pattern_places(rows: Sequence[Row], result: Result) -> Places:
             tokens[:] = [columns.mark(columns.worded[column], token) for token in tokens]
         joined[index] += tokens
     dataset = Dataset.from_texts(joined, [False] * len(rows))
-    held = defaultdict(set)
+    held: dict[int, set[str]] = defaultdict(set)
     for pattern in result.patterns:
-        for index in np.flatnonzero(dataset.cover(pattern.clauses)):
+        for index in np.flatnonzero(dataset.cover(pattern.clauses)).tolist():
             held[index].update(*pattern.clauses)
     found = {
         key: {position for position, token in enumerate(tokens) if token in held[key[0]]}
@@ -121,7 +125,7 @@ def rule_places(rows: Sequence[Row], rules: RuleSet) -> Places:
         rule.sequence for rule in rules.rules if rule.significant and not rule.tag_positions
     }
     lengths = set(map(len, sequences))
-    places = defaultdict(set)
+    places: Places = defaultdict(set)
     for key, tokens in each_text(rows):
         words = tuple(map(str.lower, tokens) if rules.lowercase else tokens)
         for length in lengths:

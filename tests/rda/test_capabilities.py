@@ -53,6 +53,14 @@ def test_a_tags_control_masks_as_many_words_of_each_text(seed):
     assert arms["control"][0].endswith(". | they run !")
 
 
+def test_a_tags_control_masks_the_same_words_in_both_texts_of_a_pair():
+    texts, tags = [("a b c d e", "E D C B A")] * 20, [("X X N N N", "N N N X X")] * 20
+    control = draw(rda.part_of_speech("X", tags=tags), texts)["control"]
+    assert len(set(control)) > 4
+    for words in map(str.split, map(str.lower, control)):
+        assert words == words[::-1]
+
+
 def test_the_real_tagger_finds_the_nouns():
     pytest.importorskip("en_core_web_sm")
     arms = draw(rda.part_of_speech("NOUN"), ["The old dog didn't chase a ball."])

@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 
 from premise.report.figures import COLOURS, new_figure
 
-QUESTIONS = {
+_QUESTIONS = {
     "subquestions": "Do sub-questions help?",
     "pos": "Which parts of speech matter?",
     "order": "Does word order matter?",
-    "gender": "Do male-gendered words help more than female-gendered words?",
+    "gender": "Do male-gendered words help more than female ones? (our lists, not the paper's)",
     "explanations": "Do explanations help?",
 }
 _CONTROLS = {
@@ -38,7 +38,7 @@ _CAPABILITIES = {
 }
 
 
-def capability_label(name: str) -> str:
+def _capability_label(name: str) -> str:
     return _CAPABILITIES.get(name) or name.removeprefix("pos_").replace("_", ", ")
 
 
@@ -54,7 +54,7 @@ def draw_question(question: str, tables: Mapping[str, pd.DataFrame], encoder: st
         _draw_bars(bars, rows, question)
         curves = tables["curves"].query("corpus == @corpus and learner == @learner")
         _draw_curves(lines, curves, list(rows["capability"].unique()), question)
-    figure.suptitle(QUESTIONS[question], x=0.01, ha="left", fontweight="bold")
+    figure.suptitle(_QUESTIONS[question], x=0.01, ha="left", fontweight="bold")
     if question in _CONTROLS:
         figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure
@@ -76,7 +76,7 @@ def _draw_bars(axes: Any, savings: pd.DataFrame, question: str) -> None:
             label=control if against == "control" else "against the original texts",
         )
     axes.axvline(0, color="black", linewidth=0.8)
-    axes.set_yticks(range(len(rows)), map(capability_label, rows["capability"]))
+    axes.set_yticks(range(len(rows)), map(_capability_label, rows["capability"]))
     axes.set(xlabel="bits saved, with a 95% interval", ylim=(len(rows) - 0.3, -0.7))
     axes.grid(axis="y", visible=False)
 
@@ -90,13 +90,15 @@ def _draw_curves(axes: Any, curves: pd.DataFrame, capabilities: list[str], quest
             errors = later["standard_error"] if arm != "control" else None
             axes.errorbar(trained_on, later["bits_per_label"], errors, elinewidth=0.6, **style)
 
+    uniform = curves["bits_per_label"].iloc[0]
+    axes.axhline(uniform, color="grey", linestyle="--", linewidth=0.8, label="uniform code")
     draw("original", "original", color="black", label="original")
     drawn = [name for name in capabilities if name in set(curves["capability"])]
     change = {"subquestions": "with {}", "explanations": "with {}", "pos": "{} masked"}
     for index, name in enumerate(drawn):
         label = change.get(question, "shuffled" if question == "order" else "{}")
         colour = COLOURS[index % len(COLOURS)]
-        draw(name, "changed", color=colour, label=label.format(capability_label(name)))
+        draw(name, "changed", color=colour, label=label.format(_capability_label(name)))
         draw(name, "control", color=colour, linestyle=":", linewidth=1)
     if question in _CONTROLS:
         axes.errorbar([], [], color="grey", linestyle=":", linewidth=1, label="matched controls")
