@@ -4,7 +4,7 @@ stages: [benchmark]
 
 benchmark:
   corpus: lee
-  repetitions: 2
+  repetitions: 3
   timeout_seconds: 60
   length: { values: [1, 3, 5, 8] }
   shift: { values: [0.6, 0.8, 1] }
@@ -23,4 +23,5 @@ benchmark:
     subgroup:
       planted_options: { top_k: 12, depth: 8 }
     pypremise:
-      repetitions: { all: 0 }
+      options: { min_rows: 10 } # with the rare words too, a run takes 40 times as long
+      repetitions: { clauses: 1 }

@@ -12,4 +12,4 @@ benchmark:
     subgroup:
       planted_options: { top_k: 12, depth: 8 }
     pypremise:
-      repetitions: { all: 0 } # half a minute a run
+      options: { min_rows: 10 }

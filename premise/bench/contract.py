@@ -54,7 +54,8 @@ def toy_task(**options: Any) -> Task:
     """A few rows in which `a & b` errs. Mining them loads imports and compiled code."""
     texts = ["a b", "a b c", "a c", "b d", "c d", "d"] * 20
     dataset = Dataset.from_texts(texts, [text.startswith("a b") for text in texts])
-    return Task(dataset, options=options)
+    vectors = np.array([[1, 0], [0, 1], [-1, 0], [1, 0.1]], np.float32)  # so `a | d` is a clause
+    return Task(dataset, dict(zip("abcd", vectors, strict=True)), options=options)
 
 
 def as_result(found: Result | Found, task: Task, miner: str) -> Result:

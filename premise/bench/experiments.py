@@ -108,10 +108,12 @@ def _sizes(result: Result) -> dict[str, Any]:
 
 
 _ON_FLAGS: dict[str, Any] = {"has_truth": False, "needs_flags": True}
-_ONLINE_CODE = tuple(f"premise.rda.{name}" for name in ("patterns", "online", "linear"))
+_ONLINE_CODE = tuple(
+    f"premise.rda.{name}" for name in ("patterns", "online", "linear", "calibration")
+)
 
 EXPERIMENTS = {
-    "length": Experiment("Pattern length", "tokens a pattern", _sweep(planted.planted, "length")),
+    "length": Experiment("Pattern length", "tokens per pattern", _sweep(planted.planted, "length")),
     "shift": Experiment("Shift", "error rate of covered rows", _sweep(planted.planted, "shift")),
     "label_noise": Experiment(
         "Label noise", "error rate of other rows", _sweep(planted.planted, "label_noise")

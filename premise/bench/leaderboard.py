@@ -1,5 +1,6 @@
 """All miners side by side: on planted patterns, on shuffled flags and on real flags."""
 
+from itertools import groupby
 from math import nan
 
 import pandas as pd
@@ -84,7 +85,8 @@ def _planted(board: pd.DataFrame, legend: Legend) -> str:
         for case in legend["cases"].get("natural", [])
     }
     corpora = "; ".join(
-        f"{EXPERIMENTS[name].title.lower()}, {corpus_label(name, legend)}" for name in sweeps
+        f"{corpus} ({', '.join(EXPERIMENTS[name].title.lower() for name in names)})"
+        for corpus, names in groupby(sweeps, lambda name: corpus_label(name, legend))
     )
     miners = board.to_dict("records")
     scores = [

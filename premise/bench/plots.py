@@ -36,6 +36,7 @@ def draw(
     """The figure, and the rows of `summary` that it shows."""
     columns = len(panels) if len(panels) <= 3 else ceil(len(panels) / 2)
     figure, axes = new_figure(ceil(len(panels) / columns), columns)
+    figure.set_layout_engine("constrained", hspace=0.06, wspace=0.04)
     for unused in axes[len(panels) :]:
         unused.remove()
     experiments = list(dict.fromkeys(experiment for experiment, _ in panels))
@@ -108,6 +109,9 @@ def _draw_points(
     axis.set_xticks(places, [labels[value] for value in places.index])
     axis.set(xlim=(places.min() - gap / 2, places.max() + gap / 2), ylabel=METRICS[metric])
     axis.grid(False, axis="x")
+    if not is_sweep:
+        for border in places[1:] - 0.5:
+            axis.axvline(border, c="lightgrey", lw=0.8)
     axis.margins(y=0.1)
     if metric in _SHARES:
         axis.set(ylim=(-0.04, 1.1), yticks=np.linspace(0, 1, 6))
@@ -148,7 +152,7 @@ def _write_notes(
     )
     if len(set(planned.values())) == 1:
         counts = str(planned[experiments[0]])
-    lead = f"Mean and standard deviation. Runs a point: {counts}."
+    lead = f"Mean and standard deviation. Runs per point: {counts}."
     if any_failed:
         lead += " A failed run counts as an F1 of 0 and as 0 bits, and in nothing else."
     width = int(figure.get_figwidth() * _CHARACTERS_AN_INCH)

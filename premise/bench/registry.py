@@ -28,8 +28,9 @@ _CONSTANTS: dict[str, tuple[tuple[type, ...], str]] = {
     "SOURCES": ((list, tuple), '["scikit-learn"]'),
 }
 
-BUILT_IN = (PACKAGE if (PACKAGE / "baselines").is_dir() else PACKAGE.parent) / "baselines"
-"""Inside the package in a wheel, beside it in a clone."""
+SHIPPED = PACKAGE if (PACKAGE / "baselines").is_dir() else PACKAGE.parent
+"""Holds the baselines, workflow, configs and profiles: the installed package, or a clone."""
+BUILT_IN = SHIPPED / "baselines"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -56,7 +56,9 @@ def run(arguments: Namespace) -> None:
     if arguments.vectors:
         from premise.io.vectors import read_vectors
 
-        matrix = read_vectors(arguments.vectors, dataset.vocabulary, progress=True)
+        matrix = read_vectors(
+            arguments.vectors, dataset.vocabulary, columns=dataset.columns, progress=True
+        )
         vectors = vectors_by_token(matrix, dataset)
     task = Task(dataset, vectors, arguments.seed, arguments.threads, options)
     print(f"running {miner.label} on {len(dataset):,} rows", file=sys.stderr)

@@ -201,5 +201,5 @@ def test_the_wrapper_names_what_failed(itemsets, datasets, replay, change, messa
 
 
 def test_the_wrapper_skips_until_configured(random_dataset):
-    with pytest.raises(Skip, match="'correct', 'enumerate' and 'amira'"):
+    with pytest.raises(Skip, match="'correct' and 'enumerate'"):
         find_miners()["spumante_original"].run(Task(random_dataset(0)))

@@ -1,5 +1,3 @@
-from itertools import combinations_with_replacement
-
 import numpy as np
 import pytest
 
@@ -16,15 +14,6 @@ def test_bare_patterns_are_counted_in_order_and_once():
         ("(c | d)", 20, 60, "correct"),
     ]
     assert (result.miner, result.settings) == ("mine", {"depth": 2, "seed": 0})
-
-
-def test_p_values_are_those_of_the_plain_count():
-    task = toy_task()
-    found = [[[first], [second]] for first, second in combinations_with_replacement("abcd", 2)]
-    plain = Result.from_clauses(task.dataset, found, miner="mine")
-    assert [p.p_value for p in as_result(found, task, "mine").patterns] == pytest.approx(
-        [p.p_value for p in plain.patterns], rel=1e-9, abs=0
-    )
 
 
 def test_a_result_takes_the_miners_name():

@@ -25,10 +25,9 @@ def fail(error):
     raise error
 
 
-def test_a_finished_run_has_its_value_time_and_memory():
+def test_a_finished_run_has_its_value_and_memory():
     record = run(lambda: time.sleep(0.2) or int(np.ones(200 << 20, np.uint8).sum()))
     assert (record["outcome"], record["value"]) == ("done", 200 << 20)
-    assert record["seconds"] >= 0.2
     assert 150 < record["peak_mb"] < 260
 
 

@@ -20,9 +20,20 @@ def test_the_narrowest_limit_on_repetitions_wins(plan_of):
     jobs = plan_of(
         {"shift": {"values": [0.5, 1.0]}, "miners": {"tree": {"repetitions": limits}}}
     ).jobs
-    assert repetitions(jobs["shift", "tree"]) == {0.5: 2, 1: 0}
+    assert repetitions(jobs["shift", "tree"]) == {0.5: 2}
     assert repetitions(jobs["shuffled", "tree"]) == {"visual7w": 3, "lxmert": 3, "ner": 200}
     assert repetitions(jobs["shift", "grab"]) == {0.5: 10, 1: 10}
+
+
+def test_a_miner_has_no_job_where_it_has_no_run(plan_of):
+    jobs = plan_of({"miners": {"tree": {"repetitions": {"all": 0, "shift": 1}}}}).jobs
+    assert [experiment for experiment, miner in jobs if miner == "tree"] == ["shift"]
+
+
+def test_a_wrapper_takes_part_once_its_program_is_named(plan_of):
+    assert "grab_original" not in plan_of({}).miners
+    entry = {"options": {"command": "x {input} {output}"}}
+    assert ("shift", "grab_original") in plan_of({"miners": {"grab_original": entry}}).jobs
 
 
 def test_planted_options_apply_only_where_patterns_were_planted(plan_of):
@@ -51,6 +62,8 @@ def test_one_miners_settings_change_no_other_job(plan_of, tmp_path):
         ({"only": ["grab"], "miners": {"tree": {"options": {"max_dept": 3}}}}, "max_dept"),
         ({"miners": {"tree": {"repetitions": {"lenght": 3}}}}, "lenght"),
         ({"miners": {"tree": {"repetitions": {"length/9": 3}}}}, "length/9"),
+        ({"only": ["grab_original"]}, "grab_original.options needs command"),
+        ({"miners": {"spumante_original": {"options": {"correct": "x"}}}}, "needs enumerate"),
         ({"corpus": "pbt"}, "benchmark.corpus: 'pbt'"),
         ({"natural": {"datasets": ["lxmrt"]}}, "lxmrt"),
         ({"held_out": {"datasets": ["ptb"]}}, "'ptb' has no error flags"),

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from premise import InputError
-from premise.bench import Skip, registry
+from premise.bench import Skip, digests
 from premise.bench.contract import toy_task
 from premise.bench.registry import find_miners
 
@@ -89,6 +89,11 @@ def test_a_constant_that_cannot_be_read_is_pointed_out(add, line):
     assert (miner.label, miner.defaults, miner.modules) == ("parrot", None, ())
 
 
+def test_the_clock_runs_while_a_generator_works(add):
+    miner = add("import time\ndef mine(task):\n    time.sleep(0.05)\n    yield [['a']]")
+    assert miner.run_timed(toy_task())[1] >= 0.05
+
+
 def test_warm_up_calls_the_hook(add):
     miner = add("from premise.bench import Skip\ndef warm_up():\n    raise Skip('no licence')")
     with pytest.raises(Skip, match="no licence"):
@@ -118,19 +123,19 @@ def test_an_edit_changes_the_digest_of_that_miner_alone(add, tmp_path):
 
 @pytest.mark.parametrize("source", ["premise.search", "premise.search.deep"])
 def test_the_digest_follows_the_named_sources(add, tmp_path, monkeypatch, source):
-    monkeypatch.setattr(registry, "_PACKAGE", tmp_path)
+    monkeypatch.setattr(digests, "PACKAGE", tmp_path)
     (tmp_path / "search").mkdir()
-    digests = set()
+    seen = set()
     for code in ("x = 1", "x = 2"):
         (tmp_path / "search" / "deep.py").write_text(code)
-        digests.add(add(f"SOURCES = [{source!r}]").digest)
-    assert len(digests) == 2
+        seen.add(add(f"SOURCES = [{source!r}]").digest)
+    assert len(seen) == 2
 
 
 def test_the_digest_follows_a_packages_version(add, monkeypatch):
     miner = add("SOURCES = ['numpy', 'absent-package']")
     before = miner.digest
-    monkeypatch.setattr(registry.metadata, "version", lambda name: "99")
+    monkeypatch.setattr(digests.metadata, "version", lambda name: "99")
     assert replace(miner).digest != before
 
 
@@ -138,16 +143,16 @@ def test_the_built_in_miners_name_sources_that_exist():
     named = {module for miner in find_miners().values() for module in miner.modules}
     for module in named:
         if module.startswith("premise."):
-            assert any(registry._module_sources(module)), module
+            assert any(digests.module_sources(module)), module
 
 
 def test_the_digest_of_a_command_follows_its_script(tmp_path):
-    digests = set()
+    seen = set()
     for code in ("one", "two"):
         (tmp_path / "miner.R").write_text(code)
         command = f"Rscript '{tmp_path}/miner.R' {{input}} {{output}}"
-        digests.add(find_miners(commands={"r": command})["r"].digest)
-    assert len(digests) == 2
+        seen.add(find_miners(commands={"r": command})["r"].digest)
+    assert len(seen) == 2
 
 
 def test_finding_imports_no_miner_and_loading_one_hides_no_package(tmp_path):

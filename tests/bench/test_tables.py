@@ -22,6 +22,7 @@ def cases(*values):
 LEGEND = {
     "miners": {"absent": "Absent", "slow": "Slow", "flaky": HOSTILE, "good": "Good"},
     "cases": {"length": cases(1, 2, 3), "shift": cases(0.5)},
+    "options": {("shift", "good"): {"depth": 2}},
 }
 
 
@@ -68,11 +69,18 @@ def test_sweeps_weigh_the_same_and_leaving_one_out_earns_no_rank(runs):
     assert board["rank"].fillna(0).tolist() == [1, 2, 0, 0]
 
 
-def test_limits_skips_and_failures_are_said_in_words(runs):
+def test_leaving_out_a_value_earns_no_score_for_its_sweep(runs):
+    board = leaderboard(runs[(runs["miner"] != "good") | (runs["value"] != "3")], LEGEND)
+    good = board.set_index("miner").loc["good"]
+    assert (pd.isna(good["f1"]), pd.isna(good["f1/length"]), good["f1/shift"]) == (True, True, 0.5)
+
+
+def test_options_limits_skips_and_failures_are_said_in_words(runs):
     assert caveats(runs, LEGEND, ["length", "shift"]) == [
         "Absent: skipped (no program).",
         "Slow: 1 run on pattern length; not run on shift.",
-        f"{HOSTILE}: 1 of 2 timed out (took over 9 s) on pattern length, shift.",
+        f"{HOSTILE}: 1 of 2 timed out (took over 9 s).",
+        "Good: depth=2 on shift.",
     ]
 
 
@@ -85,7 +93,7 @@ def test_a_label_stays_text_in_the_page_and_the_figure(runs, tmp_path):
     save_figure(figure, tmp_path / "figure.pdf")
     legend = {text.get_text() for text in figure.legends[0].texts}
     assert legend == {"Slow", HOSTILE, "Good", "a run failed"}
-    assert "Slow: 1 run on pattern length." in figure.texts[0].get_text()
+    assert "Slow: 1 run." in figure.texts[0].get_text()
     assert len(shown) == 9
 
 

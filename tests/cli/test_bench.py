@@ -60,7 +60,7 @@ def test_a_command_gives_what_the_same_miner_gives_in_process():
         (["subgroup", "--option", "topk=3"], "no option 'topk'; it takes top_k, depth"),
         (["subgroup", "--option", "top_k=many"], "top_k of the miner subgroup is 'many'"),
         (["tree", "--option", "max_depth=deep"], "max_depth"),
-        (["grab_original"], "cannot run: set its option 'command'"),
+        (["grab_original"], "cannot run: it needs a value for 'command'"),
         (["tree", "-o", "rows.csv"], "an input of this command"),
     ],
 )

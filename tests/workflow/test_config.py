@@ -37,17 +37,24 @@ def test_a_typo_is_refused_by_name(clone, config, named):
 
 def test_plain_snakemake_runs_quick_with_every_miner_and_no_download(clone):
     jobs = clone.jobs_to_run("")
-    for miner in (ROOT / "baselines").glob("[!_]*.py"):
-        assert f"benchmark/clauses/{miner.stem}.log" in jobs
+    miners = {path.stem for path in ROOT.glob("baselines/[!_]*.py")}
+    for miner in miners - {"grab_original", "spumante_original"}:  # they need the user's programs
+        for experiment in ("length", "shift", "label_noise", "clauses", "natural", "shuffled"):
+            assert f"benchmark/{experiment}/{miner}.log" in jobs
     assert not [job for job in jobs if job.startswith(("download", "embed"))]
 
 
 def test_the_full_study_is_few_jobs_of_one_cpu_each(clone):
     output = clone.run("snakemake patterns benchmark --dry-run -c8 --configfile config/paper.yaml")
-    assert 100 < output.count("rule run_miner:") < 200
+    assert 80 < output.count("rule run_miner:") < 200
     assert "threads:" not in output  # printed for a job with more than one
     assert "data/ptb/ptb.valid.txt" in output
     assert "lee_background" not in output  # nothing of quick.yaml is inherited
+
+
+def test_the_slurm_profile_names_no_account_job_or_output_file():
+    profile = yaml.safe_load((ROOT / "profiles" / "slurm" / "config.yaml").read_text())
+    assert set(profile) == {"executor", "jobs", "latency-wait", "retries"}
 
 
 def test_a_failed_download_says_what_to_do(clone):

@@ -23,9 +23,7 @@ def test_the_guide_puts_both_miners_on_the_leaderboard(clone):
 
     results = clone.folder / "results" / "smoke" / "benchmark"
     runs = pd.read_csv(results / "runs.csv")
-    unfinished = runs[runs["outcome"] != "done"]
-    assert set(unfinished["miner"]) == {"grab_original", "spumante_original"}
-    assert set(unfinished["outcome"]) == {"skipped"}
+    assert set(runs["outcome"]) == {"done"}
     f1 = runs.groupby("miner")["f1"].mean()
     assert f1[["premise", "premise_label"]].min() > 0.8
     assert runs.loc[runs["miner"] == "risky_words", "soft_f1"].min() > 0.3

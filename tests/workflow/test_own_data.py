@@ -7,9 +7,8 @@ import pandas as pd
 ALL_SUBSETS = """
 from itertools import combinations
 def mine(task):
-    rows = sorted(task.dataset.texts, key=len, reverse=True)
-    words = rows[0].split()
-    return [[[word] for word in part] for size in range(1, 301) for part in combinations(words, size)]
+    words = max(task.dataset.texts, key=len).split()
+    return [[[word] for word in part] for k in range(1, 301) for part in combinations(words, k)]
 """
 
 

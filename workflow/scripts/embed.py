@@ -6,7 +6,7 @@ from premise.io.atomic import replacing
 from premise.io.vectors import read_vectors
 
 with logging_to(snakemake.log[0]):
-    vocabulary = load_source(snakemake.params.source).vocabulary
-    matrix = read_vectors(snakemake.params.vectors, vocabulary, progress=True)
+    source, dataset = snakemake.params.vectors, load_source(snakemake.params.source)
+    matrix = read_vectors(source, dataset.vocabulary, columns=dataset.columns, progress=True)
     with replacing(snakemake.output.matrix) as scratch:
         np.save(scratch, matrix)
