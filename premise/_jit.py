@@ -14,7 +14,8 @@ def kernel(function: Function) -> Function:
     """Compile on first use, without the GIL, and cache the machine code.
 
     numba keeps the cache in NUMBA_CACHE_DIR, else beside the source, else in the user's cache
-    folder. It watches only the defining file, so kernels that call each other share one.
+    folder. It watches only the defining file: after editing a kernel that another file's kernels
+    call, touch that file too.
     """
     options = {"nogil": True, "error_model": "numpy"}
     try:

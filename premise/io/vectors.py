@@ -1,6 +1,7 @@
 """Word vectors from a mapping, a FastText, word2vec or GloVe file, or a Hugging Face encoder."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -77,6 +78,8 @@ def _read_file(path: Path) -> Any:
             first_line = file.readline(1000)
         if first_line.startswith(_FASTTEXT_MAGIC):
             return models.fasttext.load_facebook_vectors(name)
+        if first_line.startswith(BOM_UTF8):  # gensim would make it part of the first word
+            raise ValueError("it starts with a byte-order mark; save it without one")
         fields = first_line.split()
         has_header = len(fields) == 2 and all(field.isdigit() for field in fields)
         return models.KeyedVectors.load_word2vec_format(

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from premise.io.vectors import VectorSource
 
 _MAX_NEIGHBORS = 50
-_MAX_ROW_TOKENS = 10_000
-"""Different tokens in one row. Both searches look at all pairs of them."""
+_MAX_ROW_TOKENS = {"label": 10_000, "paper": 1_000}
+"""Different tokens in one row. Both searches visit all their pairs, and the paper's keeps them."""
 
 
 def mine(
@@ -74,7 +74,7 @@ def mine(
     threads = _available_cores() if threads is None else _whole_number("threads", threads, 1)
     seed = _whole_number("seed", seed, 0)
     dataset = _as_dataset(texts, errors, lowercase)
-    _check_rows(dataset)
+    _check_rows(dataset, objective)
     adjust_for = read_covariates(dataset, covariates)
     if adjust_for.names and objective == "paper":
         raise InputError("the paper's objective has no covariates; use the objective 'label'")
@@ -145,7 +145,7 @@ def _as_dataset(
     return texts
 
 
-def _check_rows(dataset: Dataset) -> None:
+def _check_rows(dataset: Dataset, objective: str) -> None:
     if not len(dataset):
         raise InputError("there are no rows to mine")
     if dataset.n_errors in (0, len(dataset)):
@@ -155,10 +155,11 @@ def _check_rows(dataset: Dataset) -> None:
             "patterns need both errors and correct rows"
         )
     sizes = np.diff(dataset.matrix.indptr)
-    if sizes.max() > _MAX_ROW_TOKENS:
+    if sizes.max() > (limit := _MAX_ROW_TOKENS[objective]):
         raise InputError(
             f"the text at index {sizes.argmax()} has {sizes.max():,} different tokens and the "
-            f"limit is {_MAX_ROW_TOKENS:,}; cut it to what the model saw, or split it into passages"
+            f"limit of the {objective} objective is {limit:,}; cut it to what the model saw, "
+            "or split it into passages"
         )
 
 

@@ -34,9 +34,6 @@ class Columns(NamedTuple):
     def clause(self, column: int) -> Clause:
         return tuple(token for token in self.tokens[column].tolist() if token >= 0)
 
-    def clauses(self, columns: Iterable[int]) -> tuple[Clause, ...]:
-        return tuple(sorted(map(self.clause, columns)))
-
     def words(self, columns: Iterable[int], vocabulary: Sequence[str]) -> Clauses:
         """For reading: the most frequent clause first, and in each its most frequent token."""
         return tuple(

@@ -323,26 +323,44 @@ def _pattern_bits(columns: Columns, code: Code, chosen: Ints, counts: Ints) -> f
 
 
 @kernel
-def _gain(columns: Columns, code: Code, parts: Parts, left: int, right: int) -> float:
+def _stands_alone(columns: Columns, code: Code, parts: Parts, part: int) -> bool:
+    """Whether its clauses are single tokens that no other pattern covers in its rows."""
+    for at in range(parts.starts[part], parts.starts[part] + _size(parts.starts, part)):
+        members = columns.tokens[parts.columns[at]]
+        own = code.uncovered[members[0]] if part < len(columns.tokens) else parts.sole[at, 0]
+        if own != parts.support[part] or (len(members) > 1 and members[1] != NONE):
+            return False
+    return True
+
+
+@kernel
+def _gain(columns: Columns, code: Code, parts: Parts, candidate: Ints) -> float:
     """What a candidate saves, but for the change in the number of patterns."""
     table, complexity, n = code.log_factorial, code.complexity, len(columns.errors)
-    chosen, width = joined(parts, left, right), columns.tokens.shape[1]
-    counts = _census(columns, code, chosen, np.int64(0))
+    left, right, support, errors = candidate
+    chosen, (n_columns, width) = joined(parts, left, right), columns.tokens.shape
+    if _stands_alone(columns, code, parts, left) and _stands_alone(columns, code, parts, right):
+        counts = np.zeros((len(chosen) * width, 5), np.int64)
+        for place in range(0, len(counts), width):
+            counts[place, 0], counts[place, 1] = support - errors, errors
+            counts[place, 2] = counts[place, 3] = support  # at whichever depth is asked for
+    else:
+        counts = _census(columns, code, chosen, np.int64(0))
     gain = parts.bits[left] - _pattern_bits(columns, code, chosen, counts)
     gain += 0.0 if right == NONE else parts.bits[right]
     for place in range(len(counts)):
-        column, member = chosen[place // width], place % width
-        token = columns.tokens[column, member]
+        clause, member = place // width, place % width
+        token = columns.tokens[chosen[clause], member]
         if token == NONE:
             continue
         # The parents give back what they alone covered; the candidate takes what then lies bare.
         bare, n_parents = code.uncovered[token], 0
-        for part in (left, right):
-            if part >= len(columns.tokens):
-                for at in range(parts.starts[part], parts.starts[part + 1]):
-                    if parts.columns[at] == column:
-                        bare += parts.sole[at, member]
-                        n_parents += 1
+        if left >= n_columns and clause < _size(parts.starts, left):
+            bare, n_parents = bare + parts.sole[parts.starts[left] + clause, member], 1
+        if right >= n_columns:
+            for at in range(parts.starts[right], parts.starts[right + 1]):
+                if parts.columns[at] == chosen[clause]:
+                    bare, n_parents = bare + parts.sole[at, member], n_parents + 1
         bare -= counts[place, 2 + n_parents] if n_parents < 2 else 0
         gain += _leftover_bits(table, complexity, n, code.uncovered[token])
         gain -= _leftover_bits(table, complexity, n, bare)
@@ -358,11 +376,13 @@ def choose(
     candidates: Ints,
     gains: Floats,
     exact: NDArray[np.bool_],
-) -> tuple[list[int], float]:
+    rows_allowed: int,
+) -> tuple[Ints, float]:
     """The candidates that save most, and how much.
 
     `gains` and `exact` carry over from the last step. A candidate whose tokens were touched first
     gets a ceiling that needs no pass over its rows, and is scored only if that could win.
+    Having scored `rows_allowed` rows it gives no candidate and infinity, and is to be called again.
     """
     table, complexity = code.log_factorial, code.complexity
     n, n_columns = len(columns.errors), len(columns.tokens)
@@ -372,7 +392,7 @@ def choose(
         for_count[n_parents] = integer_bits(n_patterns) - integer_bits(after)
     clause_bits = _choice_bits(table, complexity, len(code.uncovered), np.int64(1))
 
-    best, hopes = TIE_BITS, [(0.0, NONE)]
+    best, hopes, scored = TIE_BITS, [(0.0, NONE)], [(0.0, NONE)]
     for at in range(len(candidates)):
         if gains[at] == -inf:
             continue
@@ -399,19 +419,47 @@ def choose(
                 gains[at] = ceiling
         hope = gains[at] + for_count[(left >= n_columns) + (right >= n_columns)]
         if hope > best - TIE_BITS:
-            hopes.append((-hope, at))
-            best = max(best, hope) if exact[at] else best
+            if exact[at]:
+                scored.append((hope, at))
+                best = max(best, hope)
+            else:
+                hopes.append((-hope, at))
+
+    parts.changed[:] = False
 
     heapify(hopes)
-    scored = [(0.0, NONE)]
     while hopes and -hopes[0][0] > best - TIE_BITS:
+        if rows_allowed <= 0:
+            return np.empty(0, np.int64), inf
         at = heappop(hopes)[1]
         left, right = candidates[at, 0], candidates[at, 1]
-        if not exact[at]:
-            gains[at], exact[at] = _gain(columns, code, parts, left, right), True
+        gains[at], exact[at] = _gain(columns, code, parts, candidates[at]), True
+        rows_allowed -= candidates[at, 2]
         scored.append((gains[at] + for_count[(left >= n_columns) + (right >= n_columns)], at))
         best = max(best, scored[-1][0])
-    return [at for gain, at in scored if gain > max(best - TIE_BITS, TIE_BITS)], best
+    return np.array([at for gain, at in scored if gain > max(best - TIE_BITS, TIE_BITS)]), best
+
+
+@kernel
+def lowest(parts: Parts, ranks: Ints, candidates: Ints) -> NDArray[np.bool_]:
+    """The candidates whose columns' sorted ranks would come first in a dictionary."""
+    floors = np.zeros(len(candidates), np.int64)
+    leading = np.ones(len(candidates), np.bool_)
+    lead = NONE
+    while True:
+        passed, lead = lead, len(ranks)
+        for at in range(len(candidates)):
+            if leading[at]:
+                floors[at] = len(ranks)
+                for column in joined(parts, candidates[at, 0], candidates[at, 1]):
+                    if passed < ranks[column] < floors[at]:
+                        floors[at] = ranks[column]
+                floors[at] = NONE if floors[at] == len(ranks) else floors[at]
+                lead = min(lead, floors[at])
+        for at in range(len(candidates)):
+            leading[at] &= floors[at] == lead
+        if lead == NONE:
+            return leading
 
 
 @kernel

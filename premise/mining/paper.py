@@ -1,7 +1,7 @@
 """The paper's objective: compress the text, given the flags. docs/method.md has the code length."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,9 @@ from premise.mining.columns import Clause, Columns, build_columns, unsigned
 from premise.mining.kernels import NONE
 from premise.mining.parallel import even_bounds, map_ranges
 from premise.pattern import Pattern
+
+_ROWS_A_CALL = 2_000_000
+"""Python notices Ctrl-C only between calls of a kernel."""
 
 
 def search(
@@ -38,11 +41,14 @@ def search(
     # A pattern inherits its parents' gains, so that the gains add up to the bits saved.
     kept: dict[int, tuple[float, int, int]] = {}
     while True:
-        tied, gain = kernels.choose(columns, model.code, model.parts, len(kept), *candidates.view())
-        if not tied:
+        tied, gain = kernels.choose(
+            columns, model.code, model.parts, len(kept), *candidates.view(), _ROWS_A_CALL
+        )
+        if gain == np.inf:
+            continue
+        if not len(tied):
             break
-        rows = candidates.table[tied].tolist()
-        left, right, support, errors = rows[0] if len(rows) == 1 else min(rows, key=model.order)
+        left, right, support, errors = model.break_tie(candidates.table[tied])
         new = model.add(kernels.joined(model.parts, left, right), support, left, right)
         gain += sum(kept.pop(parent)[0] for parent in (left, right) if parent in kept)
         kept[new] = gain, support, errors
@@ -130,14 +136,20 @@ class _Model:
     def columns_of(self, part: int) -> list[int]:
         return self.parts.columns[self.parts.starts[part] : self.parts.starts[part + 1]].tolist()
 
-    def order(self, candidate: list[int]) -> tuple[Any, ...]:
+    def break_tie(self, tied: NDArray[np.int64]) -> list[int]:
         """Among equal gains the lowest token ids win: the pattern's, then its parents'."""
-        left, right = candidate[:2]
-        parents = [part for part in (left, right) if part >= len(self.columns.tokens)]
-        return (
-            self.columns.clauses(kernels.joined(self.parts, left, right)),
-            sorted(self.columns.clauses(self.columns_of(parent)) for parent in parents),
-        )
+        if len(tied) > 1:
+            tied = tied[kernels.lowest(self.parts, self._ranks, tied)]
+        return min(tied.tolist(), key=self._parents) if len(tied) > 1 else tied[0].tolist()
+
+    def _parents(self, candidate: list[int]) -> list[list[int]]:
+        parents = [part for part in candidate[:2] if part >= len(self.columns.tokens)]
+        return sorted(sorted(self._ranks[self.columns_of(part)].tolist()) for part in parents)
+
+    @cached_property
+    def _ranks(self) -> NDArray[np.int64]:
+        """Each column's place in the order of token ids."""
+        return np.argsort(np.lexsort(self.columns.tokens.T[::-1]))
 
 
 class _Candidates:
