@@ -73,7 +73,10 @@ def test_the_stage_runs_and_catches_only_the_planted_model(tmp_path, capsys):
 
     folder = tmp_path / "results" / "tiny" / "shortcuts"
     assert pd.read_csv(folder / "model.csv")["accuracy"].item() > 0.9
-    table = pd.read_csv(folder / "table1.csv").set_index(["old", "claims"]).loc["is only a(n)"]
+    attacks = pd.read_csv(folder / "table1.csv").set_index(["old", "claims"])
+    table, pooled = attacks.loc["is only a(n)"], attacks.loc["(all)"]
+    assert pooled.loc["thesis", "thesis_success"] == pytest.approx(0.778)
+    assert pooled.loc["held_out", "flip_rate"] == pytest.approx(table.loc["held_out", "flip_rate"])
     assert table.loc["thesis", "thesis_success"] == 0.77
     assert table.loc["held_out", ["data_confidence", "model_confidence"]].tolist() == [1, 1]
     n_only = sum("only" in claim["query"] for claim in made_up_claims(300))

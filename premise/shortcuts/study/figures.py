@@ -29,6 +29,7 @@ def draw_lengths(table: pd.DataFrame) -> Figure:
     shares.axhline(thesis.THRESHOLD, color="red", linewidth=0.8, label="thesis's threshold")
     counts.set(title="Frequent sequences", ylabel="sequences", ylim=(0, None))
     shares.set(title="The commonest sequence of each set", ylabel=_SHARE, yscale="log")
+    shares.set_ylim(bottom=min(0.001, shares.get_ylim()[0]))
     shares.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
     for axes in counts, shares:
         axes.set(xlabel="tokens in a sequence", xticks=table["length"].unique())
@@ -60,7 +61,8 @@ def draw_sets(sequences: pd.DataFrame, tags: pd.DataFrame) -> Figure:
     bars.set(title="Parts of speech", ylabel="share of the words in a set's sequences")
     bars.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     bars.grid(False, axis="x")
-    bars.legend(fontsize="small")
+    bars.margins(y=0.2)  # room for the legend
+    bars.legend(fontsize="small", ncols=3, loc="upper center")
     return figure
 
 

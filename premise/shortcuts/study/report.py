@@ -71,6 +71,7 @@ def _sections(study: tables.Study, planted_model: str) -> list[Section]:
     words = tables.word_table(study)
     outcome = ["old", "new", "source", "n_rewritten", "flip_rate"]
     automatic = study.outcomes.query("unverified and n_rewritten > 0")
+    automatic = automatic.assign(caught=automatic["caught"].where(automatic["expect"] == "keep"))
     return [
         Section(
             "model",
@@ -83,7 +84,8 @@ def _sections(study: tables.Study, planted_model: str) -> list[Section]:
             "table1",
             "Table 1: rules and their replacements",
             f"{_RATES} The wrong rate is the share for which the model is then wrong, if the true "
-            "label did as expected. The thesis defines its success both as a flip and as an error.",
+            "label did as expected. The thesis defines its success both as a flip and as an error. "
+            "Its rows are ExPred's; the others are the stand-in's, on the sets named above.",
             tables.attack_table(study),
         ),
         Section(
@@ -114,13 +116,13 @@ def _sections(study: tables.Study, planted_model: str) -> list[Section]:
         Section(
             "generalised",
             "The most significant rules with tags",
-            "The model is measured on the held-out claims.",
+            "The stand-in for ExPred is measured on the held-out claims.",
             tables.generalised_table(study),
         ),
         Section(
             "rewrites",
             "Automatic rewrites",
-            f"{UNVERIFIED} {_RATES}",
+            f"{UNVERIFIED} {_RATES} The model is the stand-in for ExPred.",
             automatic[["claims", *outcome, "expect", "unexpected_rate", "caught", "unverified"]],
         ),
         Section(

@@ -18,6 +18,10 @@ from premise.tokenizer import Tokenizer
 SETS = ("neutral", "SUPPORTS", "REFUTES")
 LISTED = 20
 STRONG_CONFIDENCE = 0.85  # the thesis's bar for a shortcut
+_RATES = [
+    *("data_confidence", "model_confidence"),
+    *("flip_rate", "unexpected_rate", "wrong_rate", "thesis_success"),
+]
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ class Study:
 
 
 def attack_table(study: Study) -> pd.DataFrame:
-    """Table 1: for each replacement, the thesis's row and one for each set of claims."""
+    """Table 1: for all replacements and for each, the thesis's row and one a set of claims."""
     rows: list[dict[str, Any]] = []
     chosen = study.outcomes[~study.outcomes["unverified"]]
     for (old, new, expect), outcomes in chosen.groupby(["old", "new", "expect"], sort=False):
@@ -105,9 +109,9 @@ def attack_table(study: Study) -> pd.DataFrame:
                 row["model_confidence"] = (claims["prediction"] == label).mean()
                 row["wrong_rate"] = _wrong_rate(study.rewritten, replacement, name)
             rows.append(head | {"claims": name} | row)
-    rates = ["flip_rate", "unexpected_rate", "wrong_rate", "thesis_success"]
-    columns = ["old", "new", "label", "claims", "n", "data_confidence", "model_confidence", *rates]
-    return pd.DataFrame(rows, columns=columns).astype({"n": "Int64"} | dict.fromkeys(rates, float))
+    columns = ["old", "new", "label", "claims", "n", *_RATES]
+    table = pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(_RATES, float))
+    return pd.concat([_pooled(table), table])[columns].astype({"n": "Int64"})
 
 
 def commonest_table(study: Study, length: int) -> pd.DataFrame:
@@ -217,6 +221,14 @@ def _beside_thesis(study: Study, reported: pd.DataFrame, length: int, listed: in
         part.insert(0, "set", name)
         parts.append(part)
     return pd.concat(parts).astype({"claims": "Int64"})
+
+
+def _pooled(table: pd.DataFrame) -> pd.DataFrame:
+    """The rates over all matches. The thesis gives no counts, so its rows weigh alike."""
+    weights = table["n"].fillna(1)
+    sums = table[_RATES].mul(weights, axis=0).assign(n=table["n"], weight=weights)
+    sums = sums.groupby(table["claims"], sort=False).sum(min_count=1)
+    return sums[_RATES].div(sums["weight"], axis=0).assign(n=sums["n"], old="(all)").reset_index()
 
 
 def _wrong_rate(rewritten: pd.DataFrame, replacement: Replacement, claims: str) -> float:
