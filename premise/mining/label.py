@@ -124,10 +124,10 @@ class _Search:
             candidate = proposer.improve(candidate)
             if candidate.columns in trial or proposer.net(candidate) < -_FIT_SLACK_BITS:
                 continue
-            weight = proposer.first_weight(candidate.rows)
+            weight, intercept = proposer.first_weights(candidate.rows)
             if weight * self.lean(candidate) > 0:
                 trial[candidate.columns] = candidate, weight
-                proposer.shift(candidate.rows, weight)
+                proposer.enter(candidate.rows, weight, intercept)
 
         if len(trial) == len(model.patterns):
             return model

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from premise.mining import kernels, screening
 from premise.mining.columns import Columns
@@ -13,6 +13,7 @@ from premise.mining.parallel import even_bounds, map_ranges
 from premise.mining.prices import price_list
 from premise.mining.screening import MIN_SUPPORT, Forecast, Rows
 
+_NEGLIGIBLE_LOGIT = 0.02
 _COMPANION_PRESENCE = 0.9
 """A companion is in this share of the pattern's rows, ..."""
 _COMPANION_DEVOTION = 0.25
@@ -50,15 +51,21 @@ class Proposer:
             expected_errors=self.forecast.expected_errors + change
         )
 
-    def first_weight(self, rows: Rows) -> float:
-        """Roughly the weight that a fit will give a new pattern."""
-        errors, expected = (
-            self.columns.errors[rows].sum() + 0.5,
-            self.forecast.rates[rows].sum() + 0.5,
+    def first_weights(self, rows: Rows) -> tuple[float, float]:
+        """Roughly the weight that a fit will give a new pattern, and the change in the intercept."""
+        rates, all_expected, all_errors = self.forecast
+        errors, expected = self.columns.errors[rows].sum(), rates[rows].sum()
+        inside = _log_odds_ratio(len(rows), errors, expected)
+        outside = _log_odds_ratio(
+            len(rates) - len(rows), all_errors - errors, all_expected - expected
         )
-        return float(
-            np.log(errors / (len(rows) + 1 - errors) * (len(rows) + 1 - expected) / expected)
-        )
+        return inside - outside, outside
+
+    def enter(self, rows: Rows, weight: float, intercept: float) -> None:
+        """With the intercept left as it was, the other rows would seem to hold patterns too."""
+        if abs(intercept) > _NEGLIGIBLE_LOGIT:
+            self.expect(self.logits + intercept)
+        self.shift(rows, weight)
 
     def candidate(self, columns: tuple[int, ...]) -> Candidate:
         chosen = np.array(sorted(columns), np.int64)
@@ -160,3 +167,7 @@ class Proposer:
 
     def _is_disjoint(self, own: tuple[int, ...], column: int) -> bool:
         return screening.is_disjoint(self.columns.tokens, np.array(own, np.int64), column)
+
+
+def _log_odds_ratio(n_rows: int, errors: float, expected: float) -> float:
+    return float(logit((errors + 0.5) / (n_rows + 1)) - logit((expected + 0.5) / (n_rows + 1)))

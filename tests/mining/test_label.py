@@ -112,6 +112,14 @@ def test_a_pattern_that_others_explain_is_dropped():
     assert made.found(result) == {"a", "b"}
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_one_pattern_is_preferred_to_several_that_cover_the_other_rows(seed):
+    texts = [f"{word} it" for word in ["count", "see", "name", "find"] * 150]
+    errors = np.random.default_rng(seed).random(600) < np.tile([0.9, 0.1, 0.1, 0.1], 150)
+    (pattern,) = premise.mine([*texts, "other"], [*errors, True]).patterns
+    assert ("count",) in pattern.clauses
+
+
 def test_patterns_of_correct_rows_are_found_too():
     result = premise.mine(made.with_phrases(0, {"easy": (300, 0.02)}, base_rate=0.4))
     assert made.found(result, "correct") == {"easy"}
