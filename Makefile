@@ -4,12 +4,15 @@ PIP := "$(BIN)/pip" install --quiet --disable-pip-version-check --constraint con
 RUN := PATH="$(BIN):$$PATH"
 SOURCES := pyproject.toml constraints.txt
 
-.PHONY: quick paper install test lint pins
+.PHONY: quick paper snapshot install test lint pins
 
 quick: .venv/workflow.done
 paper: install
 quick paper:
 	$(RUN) snakemake --configfile config/$@.yaml --report results/$@/report.html --report-after-run
+
+snapshot: paper
+	$(RUN) snakemake snapshot --configfile config/paper.yaml
 
 install: .venv/dev.done
 
