@@ -84,12 +84,12 @@ properties:
         type: array
         items: { type: number, exclusiveMinimum: 0 }
         minItems: 1
-        default: [0.001, 0.003, 0.01]
+        default: [0.001, 0.003, 0.01, 0.03]
       epochs:
         type: array
         items: { type: integer, minimum: 1 }
         minItems: 1
-        default: [2, 5]
+        default: [5]
       batch_size:
         type: array
         items: { type: integer, minimum: 1 }

@@ -8,14 +8,21 @@ import pandas as pd
 import yaml
 
 ROOT = Path(__file__).parents[3]
+# The development set has mentions enough to show a pattern in so few tweets.
+SPLITS = {
+    "btc.dev": {"mine": 1},
+    "btc.train": {"pool": 1},
+    "btc.test": {"validation": 0.5, "test": 0.5},
+}
 SMALL = {
+    "corpora": {"btc": {"splits": SPLITS}},
     "targets": ["btc"],
-    "max_sentences": 150,
+    "max_sentences": 120,
     "training": {"epochs": 12, "batch_size": 8},
-    "patterns": 10,
+    "patterns": 5,
     "per_pattern": 4,
     "repetitions": 2,
-    "fine_tuning": {"learning_rate": [0.000001, 0.003], "epochs": [3]},
+    "fine_tuning": {"learning_rate": [0.000001, 0.01], "epochs": [5], "batch_size": [8]},
     "trials": 1,
 }
 
@@ -25,7 +32,7 @@ def test_the_stage_runs_from_the_downloads_to_the_snapshot(mirror, tmp_path):
     config.write_text(yaml.safe_dump({"name": "small", "stages": ["ner"], "ner": SMALL}))
     places = ["-s", ROOT / "Snakefile", "-d", tmp_path, "--configfile", config]
     command = [sys.executable, "-m", "snakemake", "snapshot", "--cores", "1", *places]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=1500)
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=1200)
     assert done.returncode == 0, done.stderr
 
     snapshot = tmp_path / "results" / "snapshot"
@@ -37,9 +44,10 @@ def test_the_stage_runs_from_the_downloads_to_the_snapshot(mirror, tmp_path):
 
     runs = pd.read_csv(snapshot / "finetuning.csv")
     assert runs.groupby("arm")["seed"].agg(list).tolist() == [[0, 1]] * 5
-    assert set(runs["sentences"]) == {40}
-    assert runs["f1"].mean() > f1["bilstm", "btc", "test"] + 0.05
-    assert pd.read_csv(snapshot / "ner" / "settings.csv")["learning_rate"][0] == 0.003
+    assert set(runs["sentences"]) == {20}
+    assert runs.query("arm == 'label'")["filled_at_random"].max() < 20
+    assert runs.query("arm == 'label'")["f1"].min() > f1["bilstm", "btc", "test"] + 0.05
+    assert pd.read_csv(snapshot / "ner" / "settings.csv")["learning_rate"][0] == 0.01
 
     assert len(list(snapshot.glob("ner/patterns/*.csv"))) == 4
     assert len(list(tmp_path.glob("results/small/ner/work/*/btc/*.html"))) == 4
