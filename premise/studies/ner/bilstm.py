@@ -40,7 +40,8 @@ class Network(nn.Module):
         self, types: Sequence[str], vector_size: int, word_size: int, filters: int, hidden_size: int
     ) -> None:
         super().__init__()
-        self.shape = [list(types), vector_size, word_size, filters, hidden_size]
+        self.types = list(types)
+        self.shape = [self.types, vector_size, word_size, filters, hidden_size]
         self.tags = ["O", *(f"{prefix}-{kind}" for kind in types for prefix in "BIES")]
         self.register_buffer("centre", torch.zeros(vector_size))
         self.register_buffer("spread", torch.ones(()))
@@ -124,7 +125,7 @@ class BiLstm:
 
     @property
     def types(self) -> list[str]:
-        return self.network.shape[0]
+        return self.network.types
 
     @torch.inference_mode()
     def tag(self, texts: Sequence[Sequence[str]]) -> list[Tags]:

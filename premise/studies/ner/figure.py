@@ -1,5 +1,6 @@
 """The comparison, one panel for each target and one for the paper's figures."""
 
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -29,7 +30,8 @@ def draw(
     lead = (
         "A dot is a run, a diamond the mean with its standard error. Each panel has its own scale."
     )
-    figure.text(0.01, -0.01, f"{lead}\n{note}", va="top", size=7.5, color="#444444")
+    wrapped = textwrap.fill(f"{lead} {note}", int(17 * figure.get_figwidth()))
+    figure.text(0.01, -0.01, wrapped, va="top", size=7.5, color="#444444")
     return figure
 
 
