@@ -85,12 +85,13 @@ def _layout(path: Source, layout: str) -> Iterator[None]:
 
 
 def _by_id(path: Source, pairs: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
-    """Ids are compared as text, since some programs write them as strings."""
+    """Ids are compared as text, since some programs write them as strings or as floats."""
     found = {}
     for number, value in pairs:
-        if str(number) in found:
-            raise InputError(f"{path} has the question {number} twice; keep one")
-        found[str(number)] = value
+        key = str(number).removesuffix(".0")
+        if key in found:
+            raise InputError(f"{path} has the question {key} twice; keep one")
+        found[key] = value
     return found
 
 

@@ -19,10 +19,10 @@ from premise.io.tables import column_cells, find_column, has_column, locate, rea
 Source = str | PathLike[str]
 
 _USUAL_NAMES = {
-    "image": ("image", "image_name"),
+    "image": ("image", "image_name", "image name"),
     "question": ("question",),
     "answers": ("answers", "answer"),
-    "answer_type": ("answer_type",),
+    "answer_type": ("answer_type", "answer type"),
 }
 
 
@@ -106,7 +106,7 @@ def as_answers(cell: Any) -> list[str]:
     return []
 
 
-def _spell(answer: str | float) -> str:
+def _spell(answer: Any) -> str:
     if isinstance(answer, bool):
         return "yes" if answer else "no"
     return str(answer).removesuffix(".0") if isinstance(answer, float) else str(answer)

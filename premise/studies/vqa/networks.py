@@ -73,7 +73,7 @@ class Blip(Network):
     @torch.inference_mode()
     def answer(self, asked: Asked) -> list[str]:
         texts: list[str] = []
-        states = []
+        states: list[Any] = []
         for image, questions in asked:
             seen = self.encode_image(image)
             texts += questions

@@ -1,6 +1,7 @@
 """The accuracy of the VQA benchmark (Antol et al.), and error flags from it."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -65,7 +66,7 @@ def flag_errors(answered: pd.DataFrame, *, exact: bool = False) -> pd.DataFrame:
     """Add these columns to a table of predictions.
 
     answer: the most common right answer, normalised.
-    score: the VQA accuracy. With `exact`, only case is ignored, as Visual7W scores.
+    score: the VQA accuracy. With `exact`, only case and spacing are ignored, for Visual7W.
     error: true where no annotator gave the prediction.
     repeat: true where the question rewords another, or was already asked of its image.
     """
@@ -85,8 +86,9 @@ def score_answers(
 
     @cache
     def tidy(answer: str) -> str:
+        plain = " ".join(unicodedata.normalize("NFC", answer).lower().split())
         # The options "A" and "?" would both be left empty, and so agree.
-        return answer.lower() if exact else normalise(answer) or answer.strip().lower()
+        return plain if exact else normalise(plain) or plain
 
     scores, commonest = [], []
     for prediction, answers in zip(predictions, references, strict=True):

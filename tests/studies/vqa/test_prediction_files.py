@@ -6,7 +6,7 @@ from premise import InputError
 from premise.studies.vqa import flag_errors, read_visual7w, read_vqa_v2
 
 VQA_V2 = {
-    "predictions": [{"question_id": "71", "answer": "Two"}, {"question_id": 70, "answer": "cat"}],
+    "predictions": [{"question_id": "71", "answer": "Two"}, {"question_id": 70.0, "answer": "cat"}],
     "questions": {
         "data_subtype": "val2014",
         "questions": [

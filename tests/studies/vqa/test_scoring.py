@@ -65,10 +65,16 @@ def test_answers_that_normalise_to_nothing_do_not_agree():
     assert flags["error"].tolist() == [False, True, True]
 
 
-def test_exact_ignores_only_case():
+def test_exact_keeps_articles():
     rows = answered(("What?", ["A dog."], "a DOG."), ("What?", ["A dog."], "The dog."))
     assert flag_errors(rows, exact=True)["error"].tolist() == [False, True]
     assert not flag_errors(rows)["error"].any()
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_how_text_was_saved_makes_no_error(exact):
+    rows = answered(("Where?", ["A caf\xe9"], " A\xa0cafe\u0301 "))
+    assert not flag_errors(rows, exact=exact)["error"].any()
 
 
 def test_repeats_are_of_one_image_and_spare_the_original():

@@ -36,7 +36,9 @@ def test_blip_answers_and_its_errors_are_mined(tmp_path, pictures, records):
 
     made = tmp_path / "results" / "test" / "vqa"
     flags = pd.read_json(made / "flags.jsonl", lines=True)
-    assert flags["error"].tolist() == [row["answer"] == "kohlrabi" for row in many]
+    assert flags["error"].equals(flags["prediction"] != flags["answer"])
+    errors = flags.groupby("answer")["error"].mean()
+    assert errors[["red", "green", "kohlrabi"]].tolist() == [0, 0, 1]
     best = pd.read_csv(made / "question" / "label.csv").iloc[0]
     assert (best["direction"], best["n_errors"], best["n_correct"]) == ("error", 12, 0)
     assert "kohlrabi" in (made / "with_answer" / "label.html").read_text("utf-8")
