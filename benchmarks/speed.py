@@ -25,7 +25,7 @@ REPEATS = 15
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("flags", type=Path, help="the folder that holds lxmert_features.dat")
-    parser.add_argument("--ner", action="store_true", help="add NER: the peer takes half an hour")
+    parser.add_argument("--ner", action="store_true", help="add NER: the peer takes many minutes")
     parser.add_argument("--no-vectors", action="store_true", help="skip the case with vectors")
     arguments = parser.parse_args()
     cases = [("ner", False)] * arguments.ner + [("lxmert", False)]
@@ -37,7 +37,8 @@ def main() -> None:
         case = f"{name}, vectors" if with_vectors else name
         peer, note = in_new_process(time_peer, path, with_vectors)
         print(f"| {case} | pypremise | {peer:.1f} | 1 | {note} |", flush=True)
-        for what, seconds, note in in_new_process(time_ours, path, with_vectors):
+        timings = in_new_process(time_ours, path, with_vectors)
+        for what, seconds, note in timings + (time_commands(path) if case == "lxmert" else []):
             print(
                 f"| {case} | {what} | {seconds:.3g} | {peer / seconds:,.0f} | {note} |", flush=True
             )
@@ -78,18 +79,20 @@ def time_ours(path: Path, with_vectors: bool) -> list[tuple[str, float, str]]:
         f"paper, overlap {OUR_OVERLAP}": {"objective": "paper", "min_overlap": OUR_OVERLAP},
         "label": {"objective": "label"},
     }
-    timings = [
+    return [
         (what, *time_mining(dataset, vectors=vectors, **options))
         for what, options in settings.items()
     ]
-    if path.name.startswith("lxmert") and not with_vectors:
-        for objective in ("paper", "label"):
-            with tempfile.TemporaryDirectory() as cache:
-                timings.append(
-                    (f"{objective}, first command", *time_command(path, objective, cache))
-                )
-                warm = sorted(time_command(path, objective, cache) for _ in range(3))
-                timings.append((f"{objective}, whole command", *warm[1]))
+
+
+def time_commands(path: Path) -> list[tuple[str, float, str]]:
+    """Run before anything large is loaded, since a child's peak memory starts at its parent's."""
+    timings = []
+    for objective in ("paper", "label"):
+        with tempfile.TemporaryDirectory() as cache:
+            timings.append((f"{objective}, first command", *time_command(path, objective, cache)))
+            warm = sorted(time_command(path, objective, cache) for _ in range(5))
+            timings.append((f"{objective}, whole command", *warm[2]))
     return timings
 
 

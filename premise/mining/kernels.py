@@ -9,6 +9,7 @@ from math import exp, inf, lgamma, log, log2
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from premise._jit import kernel
@@ -222,7 +223,7 @@ def propose(
         for place, row in enumerate(covered):
             fetch_ahead(columns.row_starts, columns.in_row, covered, place)
             own_errors += columns.errors[row]
-            step = 1 + (np.int64(columns.errors[row]) << 32)
+            step = 1 + (int64(columns.errors[row]) << 32)
             for at in range(columns.row_starts[row], columns.row_starts[row + 1]):
                 column = columns.in_row[np.uint64(at)]
                 if column >= part:
@@ -237,8 +238,8 @@ def propose(
         for column in met[:n_met]:
             support = joint[column] & 0xFFFFFFFF
             enough = min_overlap * parts.support[column if part < n_columns else part]
-            if support > enough and not _shares_a_token(columns.tokens, own, np.int64(column)):
-                found.append((part, np.int64(column), support, joint[column] >> 32))
+            if support > enough and not _shares_a_token(columns.tokens, own, int64(column)):
+                found.append((part, int64(column), support, joint[column] >> 32))
         for other in range(n_columns, part):
             enough = min_overlap * min(parts.support[part], parts.support[other])
             possible = parts.alive[other]
@@ -284,7 +285,7 @@ def _census(columns: Columns, code: Code, chosen: Ints, step: int) -> Ints:
     for place in range(len(counts)):
         code.place[columns.tokens[chosen[place // width], place % width]] = place
     for row in cover(columns, chosen):
-        label = np.int64(columns.errors[row])
+        label = int64(columns.errors[row])
         for at in range(code.starts[row], code.starts[row + 1]):
             token = code.tokens[np.uint64(at)]
             place = code.place[token]
@@ -294,7 +295,7 @@ def _census(columns: Columns, code: Code, chosen: Ints, step: int) -> Ints:
                 counts[place, 2 + min(depth, 2)] += 1
                 if step:
                     code.depth[at] += step
-                    code.uncovered[token] += np.int64(depth + step == 0) - np.int64(depth == 0)
+                    code.uncovered[token] += int64(depth + step == 0) - int64(depth == 0)
     for place in range(len(counts)):
         code.place[columns.tokens[chosen[place // width], place % width]] = NONE
     return counts
@@ -345,7 +346,7 @@ def _gain(columns: Columns, code: Code, parts: Parts, candidate: Ints) -> float:
             counts[place, 0], counts[place, 1] = support - errors, errors
             counts[place, 2] = counts[place, 3] = support  # at whichever depth is asked for
     else:
-        counts = _census(columns, code, chosen, np.int64(0))
+        counts = _census(columns, code, chosen, int64(0))
     gain = parts.bits[left] - _pattern_bits(columns, code, chosen, counts)
     gain += 0.0 if right == NONE else parts.bits[right]
     for place in range(len(counts)):
@@ -390,7 +391,7 @@ def choose(
     for n_parents in range(3):
         after = max(n_patterns + 1 - n_parents, 0)
         for_count[n_parents] = integer_bits(n_patterns) - integer_bits(after)
-    clause_bits = _choice_bits(table, complexity, len(code.uncovered), np.int64(1))
+    clause_bits = _choice_bits(table, complexity, len(code.uncovered), int64(1))
 
     best, hopes, scored = TIE_BITS, [(0.0, NONE)], [(0.0, NONE)]
     for at in range(len(candidates)):
@@ -481,7 +482,7 @@ def apply(columns: Columns, code: Code, parts: Parts, new: int, left: int, right
     for part in (left, right, new):
         if part >= n_columns:
             own = parts.columns[parts.starts[part] : parts.starts[part + 1]]
-            counts = _census(columns, code, own, np.int64(1 if part == new else -1))
+            counts = _census(columns, code, own, int64(1 if part == new else -1))
             parts.alive[part] = part == new
             parts.bits[part] = _pattern_bits(columns, code, own, counts)
             for place in range(len(counts)):
@@ -496,6 +497,6 @@ def apply(columns: Columns, code: Code, parts: Parts, new: int, left: int, right
         parts.changed[part] = changed
         if changed and n_columns <= part < new and parts.alive[part]:
             own = parts.columns[parts.starts[part] : parts.starts[part + 1]]
-            counts = _census(columns, code, own, np.int64(0))
+            counts = _census(columns, code, own, int64(0))
             for place in range(len(counts)):
                 parts.sole[parts.starts[part] + place // width, place % width] = counts[place, 3]

@@ -153,12 +153,12 @@ class _Search:
                 fit = regression.without(fit, np.flatnonzero(hopeless).tolist())
                 continue
             for index in np.flatnonzero(kept & (exact | (gains < _DOUBT_BITS))):
-                gains[index] = regression.without(fit, [index]).bits - fit.bits - prices[index]
+                gains[index] = regression.without(fit, [int(index)]).bits - fit.bits - prices[index]
             before = fit
             # Of two patterns that explain each other, the weaker goes and the other then pays.
             for index in np.argsort(gains.round(2), kind="stable"):
                 if kept[index] and gains[index] <= 0:
-                    smaller = regression.without(fit, [index])
+                    smaller = regression.without(fit, [int(index)])
                     fit = smaller if smaller.bits - fit.bits <= prices[index] else fit
             contrary = kept & (fit.weights[regression.first_pattern :] * leans <= 0)
             if fit is before and contrary.any():

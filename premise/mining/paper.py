@@ -169,7 +169,7 @@ class _Candidates:
             )
         self.table[start : self.size] = found
 
-    def view(self) -> tuple[NDArray[Any], ...]:
+    def view(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
         return self.table[: self.size], self.gains[: self.size], self.exact[: self.size]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import exp, log, log1p
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,16 @@ RIDGE = 0.02
 _CONVERGED_NATS = 1e-3
 
 
+class _Cells(NamedTuple):
+    """A sparse design. Cell c has the values[starts[c]:starts[c + 1]], at rising features."""
+
+    starts: Ints
+    features: Ints
+    values: Floats
+    sizes: Floats
+    n_errors: Floats
+
+
 @dataclass(frozen=True)
 class Fit:
     weights: Floats
@@ -31,7 +42,7 @@ class Fit:
     hessian: Floats
 
     @cached_property
-    def covariance(self) -> Floats:
+    def covariance(self) -> NDArray[np.floating]:
         return np.linalg.inv(self.hessian)
 
 
@@ -41,7 +52,7 @@ class Regression:
     def __init__(self, errors: NDArray[np.bool_], covariates: Covariates, covers: Sequence[Rows]):
         self.first_pattern = covariates.n_features
         self._n_weights = self.first_pattern + len(covers)
-        self._cell, *self._cells = _group_rows(
+        self._cell, self._cells = _group_rows(
             errors,
             covariates.stratum,
             covariates.features,
@@ -55,13 +66,13 @@ class Regression:
         """Newton's method, halving a step that overshoots. Inactive weights stay at 0."""
         active = np.ones(self._n_weights, bool) if active is None else active
         weights = np.zeros(self._n_weights) if start is None else start * active
-        nats, gradient, hessian = _derivatives(*self._cells, weights, active)
+        nats, gradient, hessian = _derivatives(self._cells, weights, active)
         while True:
             step = np.linalg.solve(hessian, gradient)
             if step @ gradient / 2 < _CONVERGED_NATS:
                 return Fit(weights - step, active, (nats - step @ gradient / 2) / log(2), hessian)
             step /= max(1, np.abs(step).max() / 4)  # longer steps land where the curve is flat
-            while (trial := _derivatives(*self._cells, weights - step, active))[0] > nats:
+            while (trial := _derivatives(self._cells, weights - step, active))[0] > nats:
                 step /= 2
             weights = weights - step
             nats, gradient, hessian = trial
@@ -82,7 +93,7 @@ class Regression:
         the loss with the other weights held, times that, and is good where it is near 1.
         """
         independence = 1 / (np.diag(fit.hessian) * np.diag(fit.covariance))
-        bits = _losses_without(*self._cells, fit.weights, self.first_pattern) / log(2)
+        bits = _losses_without(self._cells, fit.weights, self.first_pattern) / log(2)
         return (bits * independence)[self.first_pattern :], independence[self.first_pattern :]
 
     def logits(self, fit: Fit) -> Floats:
@@ -100,8 +111,8 @@ def _group_rows(
     cover_starts: Ints,
     cover_rows: Rows,
     first_pattern: int,
-) -> tuple[Ints, Ints, Ints, Floats, Floats, Floats]:
-    """Each row's cell; then the cells' sparse design, their sizes and their errors."""
+) -> tuple[Ints, _Cells]:
+    """Each row's cell, and the cells."""
     n_patterns, width = len(cover_starts) - 1, stratum_features.shape[1]
     # Each pattern splits the groups that it meets.
     group, n_groups = stratum.copy(), len(stratum_features)
@@ -140,20 +151,15 @@ def _group_rows(
             if example[group[row]] == row:
                 features[filled[group[row]]] = first_pattern + pattern
                 filled[group[row]] += 1
-    return group, starts[: n_cells + 1], features, values, sizes, n_errors
+    return group, _Cells(starts[: n_cells + 1], features, values, sizes, n_errors)
 
 
 @kernel
 def _derivatives(
-    starts: Ints,
-    features: Ints,
-    values: Floats,
-    sizes: Floats,
-    n_errors: Floats,
-    weights: Floats,
-    active: NDArray[np.bool_],
+    cells: _Cells, weights: Floats, active: NDArray[np.bool_]
 ) -> tuple[float, Floats, Floats]:
-    """The penalised loss in nats, its gradient and its Hessian. A cell's features rise."""
+    """The penalised loss in nats, its gradient and its Hessian."""
+    starts, features, values, sizes, n_errors = cells
     nats, gradient = 0.0, np.zeros(len(weights))
     hessian = np.zeros((len(weights), len(weights)))
     for cell in range(len(starts) - 1):
@@ -178,16 +184,9 @@ def _derivatives(
 
 
 @kernel
-def _losses_without(
-    starts: Ints,
-    features: Ints,
-    values: Floats,
-    sizes: Floats,
-    n_errors: Floats,
-    weights: Floats,
-    first_pattern: int,
-) -> Floats:
+def _losses_without(cells: _Cells, weights: Floats, first_pattern: int) -> Floats:
     """The nats that setting one pattern's weight to 0 adds to the loss, for each weight."""
+    starts, features, values, sizes, n_errors = cells
     losses = -RIDGE * weights**2 / 2
     for cell in range(len(starts) - 1):
         logit = 0.0

@@ -4,6 +4,7 @@ from math import inf, log, log2
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 from numpy.typing import NDArray
 
 from premise._jit import kernel, prefetch
@@ -139,7 +140,7 @@ def _best_of(
         net = _gain(n, all_errors, all_expected, n_rows, errors, expected)
         net -= price_bits(prices, len(own) + 1, n_rows) + price + prices.by_column[column]
         net = round(net * 1e6) / 1e6  # the order of the rows must not break a tie
-        if (net, column) > (best_net, best) and is_disjoint(tokens, own, np.int64(column)):
+        if (net, column) > (best_net, best) and is_disjoint(tokens, own, int64(column)):
             best, best_net = column, net
     return best, best_net
 
@@ -181,7 +182,7 @@ def best_seeds(
         rows = columns.rows[columns.starts[column] : columns.starts[column + 1]]
         n_met = tally(columns, forecast, rows, column, sums, met)
         alone = estimate_gain(columns.errors, forecast, rows)
-        alone -= price_bits(prices, np.int64(1), len(rows)) + prices.by_column[column]
+        alone -= price_bits(prices, int64(1), len(rows)) + prices.by_column[column]
         partners[column - start], nets[column - start] = _best_of(
             columns.tokens, prices, forecast, own, sums, met[:n_met], max(alone, least_net)
         )
