@@ -17,7 +17,9 @@ _NEGLIGIBLE_LOGIT = 0.02
 _COMPANION_PRESENCE = 0.9
 """A companion is in this share of the pattern's rows, ..."""
 _COMPANION_DEVOTION = 0.25
-"""... and this share of its own rows are the pattern's, which rules out `the` and `?`."""
+"""... this share of its own rows are the pattern's, ..."""
+_COMPANION_ELSEWHERE = 0.5
+"""... and it is in at most this share of the other rows, which rules out `the` and `?`."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Proposer:
         )
 
     def first_weights(self, rows: Rows) -> tuple[float, float]:
-        """Roughly the weight that a fit will give a new pattern, and the change in the intercept."""
+        """Roughly the weight that a fit will give a new pattern, and the intercept's change."""
         rates, all_expected, all_errors = self.forecast
         errors, expected = self.columns.errors[rows].sum(), rates[rows].sum()
         inside = _log_odds_ratio(len(rows), errors, expected)
@@ -160,7 +162,8 @@ class Proposer:
         screening.tally(self.columns, self.forecast, rows, n_columns, sums, met)
         shared = sums[:, 0]
         present = shared >= _COMPANION_PRESENCE * len(rows)
-        found = np.flatnonzero(present & (shared >= _COMPANION_DEVOTION * support))
+        rare_elsewhere = support - shared <= _COMPANION_ELSEWHERE * (len(self.logits) - len(rows))
+        found = np.flatnonzero(present & rare_elsewhere & (shared >= _COMPANION_DEVOTION * support))
         return found[
             np.lexsort((self.prices.by_column[found], -(shared[found] ** 2) / support[found]))
         ].tolist()

@@ -70,7 +70,9 @@ class Regression:
         while True:
             step = np.linalg.solve(hessian, gradient)
             if step @ gradient / 2 < _CONVERGED_NATS:
-                return Fit(weights - step, active, (nats - step @ gradient / 2) / log(2), hessian)
+                return Fit(
+                    weights - step, active, float(nats - step @ gradient / 2) / log(2), hessian
+                )
             step /= max(1, np.abs(step).max() / 4)  # longer steps land where the curve is flat
             while (trial := _derivatives(self._cells, weights - step, active))[0] > nats:
                 step /= 2

@@ -105,6 +105,11 @@ def test_a_pattern_is_completed_by_its_companions_but_not_by_common_words():
     assert dict(zip(pattern.clauses, pattern.clause_bits, strict=True))[("how",)] == 0
 
 
+def test_a_large_pattern_is_not_completed_by_a_token_that_all_rows_have():
+    dataset = made.with_phrases(0, {"what ?": (1500, 0.5), "?": (1500, 0.1)})
+    assert made.found(premise.mine(dataset)) == {"what"}
+
+
 def test_a_pattern_that_others_explain_is_dropped():
     # "which" comes first, since it covers both causes, and has nothing left once they are in.
     phrases = {"which a": (100, 0.9), "which b": (100, 0.9), "which": (60, 0.1)}
