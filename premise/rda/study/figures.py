@@ -45,7 +45,7 @@ def _capability_label(name: str) -> str:
 def draw_question(question: str, tables: Mapping[str, pd.DataFrame], encoder: str) -> Figure:
     savings = tables["savings"].query("question == @question")
     panels = savings.groupby(["corpus", "learner"], sort=False)
-    figure, axes = new_figure(2, panels.ngroups, panel=(4.8 if panels.ngroups > 1 else 6.0, 3.1))
+    figure, axes = new_figure(2, panels.ngroups, panel=(4.8 if panels.ngroups > 1 else 6.0, 3.4))
     for column, ((corpus, learner), rows) in enumerate(panels):
         bars, lines = axes[column], axes[panels.ngroups + column]
         model = encoder if learner == "encoder" else "default learner"
@@ -105,4 +105,4 @@ def _draw_curves(axes: Any, curves: pd.DataFrame, capabilities: list[str], quest
     axes.set(xscale="log", xlabel="rows sent before the block", ylabel="bits a label, ± s.e.")
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.tick_params(axis="x", which="minor", labelbottom=False)
-    axes.legend(fontsize="small")
+    axes.legend(fontsize="small", loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=2)
