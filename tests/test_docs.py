@@ -34,7 +34,17 @@ def as_script(page):
     return "\n".join(steps)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/debugging.md", "docs/formats.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "docs/debugging.md",
+        "docs/formats.md",
+        "docs/rda.md",
+        "docs/shortcuts.md",
+        "docs/vqa.md",
+    ],
+)
 def test_snippets_run(tmp_path, page):
     content = (ROOT / page).read_text("utf-8")
     script = as_script(content)
