@@ -5,7 +5,7 @@ stages: [benchmark]
 benchmark:
   corpus: lee
   repetitions: 3
-  timeout_seconds: 60
+  timeout_seconds: 120
   length: { values: [1, 3, 5, 8] }
   shift: { values: [0.6, 0.8, 1] }
   label_noise: { values: [0, 0.1, 0.2] }
@@ -23,5 +23,5 @@ benchmark:
     subgroup:
       planted_options: { top_k: 12, depth: 8 }
     pypremise:
-      options: { min_rows: 10 } # with the rare words too, a run takes 40 times as long
+      options: { min_rows: 10 } # its time grows with the square of the vocabulary
       repetitions: { clauses: 1 }

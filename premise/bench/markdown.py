@@ -16,7 +16,8 @@ def table(rows: Sequence[Mapping[str, object]]) -> str:
     if not rows:
         return ""
     header = list(rows[0])
-    cells = [header, ["---"] * len(header), *([row[key] for key in header] for row in rows)]
+    cells: list[Sequence[object]] = [header, ["---"] * len(header)]
+    cells += ([row[key] for key in header] for row in rows)
     return "\n".join(f"| {' | '.join(escape(str(cell)) for cell in row)} |" for row in cells)
 
 

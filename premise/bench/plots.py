@@ -66,7 +66,7 @@ def draw(
     return figure, pd.concat(shown)
 
 
-def _styles(legend: Legend) -> dict[str, dict[str, str]]:
+def _styles(legend: Legend) -> dict[str, dict[str, Any]]:
     """A built-in miner keeps its colour whichever others take part."""
     added = sorted(set(legend["miners"]) - set(_USUAL_ORDER))
     return {
@@ -81,7 +81,7 @@ def _draw_points(
     points: pd.DataFrame,
     failed: pd.DataFrame,
     cases: list[Case],
-    styles: dict[str, dict[str, str]],
+    styles: dict[str, dict[str, Any]],
     metric: str,
 ) -> None:
     is_sweep = not isinstance(cases[0]["value"], str)
