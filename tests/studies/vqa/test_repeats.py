@@ -51,7 +51,7 @@ def study():
         }
     )
     again = pd.DataFrame(
-        {"image": 0, "question": "spleen", "error": True, "repeat": np.arange(40) > 0}
+        {"image": 0, "question": "spleen it", "error": True, "repeat": np.arange(40) > 0}
     )
     flags = pd.concat([rows, again], ignore_index=True)
     return Study(flags.assign(answer="liver", prediction="<b>cake</b>", answer_type="open"))
