@@ -82,6 +82,8 @@ def load_source(source: Source) -> Dataset:
         return premise.load(path, **source["options"])
     lines = read_lines(path, source["options"].get("encoding"))
     lines = [line for line in lines if line.strip()]
+    if not lines:
+        raise InputError(f"{path} holds no text")
     if line_holds == "paragraph":
         lines = [sentence for line in lines for sentence in _SENTENCE_END.split(line)]
     texts = [line.split() if line_holds == "tokens" else line for line in lines]

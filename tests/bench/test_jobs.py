@@ -88,11 +88,18 @@ def mine(task):
     assert json.loads((tmp_path / "seen").read_text()) == [fields, {}, {}]
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a few words\nand some more\n", r"benchmark\.length: the corpus has too few words"),
+        ("\n", r"few\.txt holds no text"),
+    ],
+)
 def test_a_corpus_that_cannot_hold_the_problem_is_not_the_miners_failure(
-    plan_of, records_of, tmp_path
+    plan_of, records_of, tmp_path, text, message
 ):
-    (tmp_path / "few.txt").write_text("a few words\nand some more\n")
+    (tmp_path / "few.txt").write_text(text)
     few = {"few": {"path": str(tmp_path / "few.txt"), "plain_text": "sentence"}}
     job = plan_of({"corpus": "few"}, few).jobs["length", "tree"]
-    with pytest.raises(InputError, match=r"benchmark\.length: the corpus has too few words"):
+    with pytest.raises(InputError, match=message):
         records_of(job)
