@@ -11,8 +11,8 @@ from premise.pattern import Clauses, Direction, HeldOut, Pattern
 
 def count_pattern(dataset: Dataset, clauses: Iterable[Sequence[str]]) -> Pattern:
     """The pattern with these clauses. Its direction is the way its rows lean."""
-    clauses = tuple(map(tuple, clauses))
-    return pattern_from_counts(dataset, clauses, *count_flags(dataset, clauses))
+    fixed = tuple(tuple(clause) for clause in clauses)
+    return pattern_from_counts(dataset, fixed, *count_flags(dataset, fixed))
 
 
 def pattern_from_counts(

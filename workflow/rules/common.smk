@@ -55,7 +55,7 @@ def get_dataset_files(wildcards):
 
 def get_vector_file(wildcards):
     """The config's vectors, where they are a file and not a model's name."""
-    return [config["vectors"]] if Path(config["vectors"]).is_file() else []
+    return [config["vectors"]] if Path(config["vectors"] or "").is_file() else []
 
 
 def get_vectors(datasets):
