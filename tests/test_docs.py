@@ -3,6 +3,7 @@
 A page's `python` blocks share one namespace. Of its `sh` blocks, the `premise` lines run.
 In the debugging guide, each `text` block must be part of what they print.
 `<!-- not run -->` on the line above a block excuses one that needs a download or takes long.
+tests/workflow/test_docs.py has the workflow's commands and configs.
 """
 
 import os
@@ -14,8 +15,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
-BLOCK = re.compile(r"^(<!-- not run -->\s*)?```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+from tests.pages import BLOCK, PAGES, ROOT
 
 
 def as_script(page):
@@ -29,31 +29,19 @@ def as_script(page):
             steps += [
                 f"__import__('subprocess').run({line!r}, shell=True, check=True)"
                 for line in lines
-                if line.startswith("premise ")
+                if line.startswith("premise ") and not line.startswith("premise reproduce")
             ]
     return "\n".join(steps)
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        "README.md",
-        "docs/debugging.md",
-        "docs/formats.md",
-        "docs/rda.md",
-        "docs/shortcuts.md",
-        "docs/vqa.md",
-    ],
-)
+@pytest.mark.parametrize("page", [page for page, content in PAGES.items() if as_script(content)])
 def test_snippets_run(tmp_path, page):
-    content = (ROOT / page).read_text("utf-8")
-    script = as_script(content)
-    assert script, f"{page} shows nothing to run"
+    content = PAGES[page]
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "BROWSER": "true", "PYTHONPATH": ""}
     finished = subprocess.run(
-        [sys.executable, "-c", script],
+        [sys.executable, "-c", as_script(content)],
         cwd=tmp_path,
         env=environment,
         capture_output=True,
@@ -63,3 +51,9 @@ def test_snippets_run(tmp_path, page):
     if page == "docs/debugging.md":
         for _, language, shown in BLOCK.findall(content):
             assert language != "text" or shown in finished.stdout, finished.stdout
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", PAGES[page]))
+    assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []

@@ -1,0 +1,43 @@
+"""The manual's workflow commands, as dry runs since they take up to an hour, and its configs."""
+
+import re
+
+import pytest
+import yaml
+from snakemake.utils import validate
+
+from tests.pages import BLOCK, PAGES, ROOT
+
+
+def blocks(language):
+    found = (block for page in PAGES.values() for block in BLOCK.findall(page))
+    return [code for _, kind, code in found if kind == language]
+
+
+COMMANDS = {
+    line.partition("#")[0].strip()
+    for code in blocks("sh")
+    for line in code.splitlines()
+    if re.match(r"(\w+=\S+ )?(snakemake|premise reproduce) ", line)
+}
+
+
+@pytest.mark.parametrize("command", sorted(COMMANDS))
+def test_a_command_plans_its_jobs(clone, command):
+    (clone.folder / "my.yaml").write_text("name: mine\n")
+    if "snakemake" in command:
+        # Planning for Slurm would need a cluster; test_slurm.py runs that profile on one.
+        command = command.replace("snakemake", "snakemake --dry-run --executor dryrun")
+    else:
+        command += " --dry-run" if " -- " in command else " -- --dry-run"
+    assert "Job stats" in clone.run(command)
+
+
+@pytest.mark.parametrize("code", blocks("yaml"), ids=lambda code: " ".join(code.split())[:40])
+def test_a_config_fits_the_schemas(code):
+    config, schemas = {"name": "test", **yaml.safe_load(code)}, ROOT / "workflow" / "schemas"
+    stages = [stage for stage in config if (schemas / f"{stage}.schema.yaml").exists()]
+    assert stages
+    for stage in stages:
+        validate(config[stage], str(schemas / f"{stage}.schema.yaml"))
+    validate(config, str(schemas / "config.schema.yaml"))
