@@ -9,4 +9,27 @@ PAGES = {
     for pattern in ("README.md", "docs/*.md", "config/README.md", "data/README.md")
     for path in sorted(ROOT.glob(pattern))
 }
-BLOCK = re.compile(r"^(<!-- not run -->\s*)?```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^(<!-- needs data -->\s*)?```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def blocks(language):
+    found = (block for page in PAGES.values() for block in BLOCK.findall(page))
+    return [code for _, kind, code in found if kind == language]
+
+
+def commands_in(code):
+    return [line.partition(" #")[0].strip() for line in code.replace("\\\n", "").splitlines()]
+
+
+def commands(start):
+    """Every shell command of the manual that begins with this regular expression."""
+    lines = {line for code in blocks("sh") for line in commands_in(code)}
+    return sorted(line for line in lines if re.match(start, line))
+
+
+# Which test takes which commands.
+PLAIN = r"premise (?!reproduce)|python examples/"  # test_docs.py
+MAKE = r"make\b"  # test_docs.py
+INSTALL = r"pip install "  # test_install.py
+BENCHMARK = r"python benchmarks/"  # test_benchmarks.py
+WORKFLOW = r"(\w+=\S+ )?(snakemake|premise reproduce) "  # workflow/test_docs.py

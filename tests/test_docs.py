@@ -1,9 +1,8 @@
 """The guides' snippets run as printed, in a folder outside the repository.
 
-A page's `python` blocks share one namespace. Of its `sh` blocks, the `premise` lines run.
-In the debugging guide, each `text` block must be part of what they print.
-`<!-- not run -->` on the line above a block excuses one that needs a download or takes long.
-tests/workflow/test_docs.py has the workflow's commands and configs.
+A page's `python` blocks and commands run in order, and share one namespace. In the debugging guide,
+each `text` block must be part of what they print. `<!-- needs data -->` on the line above a block
+sets it apart, to run on a few rows of the public data sets.
 """
 
 import os
@@ -13,44 +12,70 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
-from tests.pages import BLOCK, PAGES, ROOT
+from tests import pages
+from tests.pages import BLOCK, PAGES, ROOT, commands, commands_in
 
 
-def as_script(page):
+def as_script(page, with_data=False):
     """One Python program that takes the page's steps in order."""
     steps = []
-    for excused, language, code in BLOCK.findall(page):
-        if language == "python" and not excused:
+    for needs_data, language, code in BLOCK.findall(PAGES[page]):
+        if bool(needs_data) != with_data:
+            continue
+        if language == "python":
             steps.append(code)
-        elif language == "sh" and not excused:
-            lines = code.replace("\\\n", "").splitlines()
+        elif language == "sh":
             steps += [
                 f"__import__('subprocess').run({line!r}, shell=True, check=True)"
-                for line in lines
-                if line.startswith("premise ") and not line.startswith("premise reproduce")
+                for line in commands_in(code)
+                if re.match(pages.PLAIN, line)
             ]
     return "\n".join(steps)
 
 
-@pytest.mark.parametrize("page", [page for page, content in PAGES.items() if as_script(content)])
-def test_snippets_run(tmp_path, page):
-    content = PAGES[page]
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+def output_of(script, folder):
+    shutil.copytree(ROOT / "examples", folder / "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "BROWSER": "true", "PYTHONPATH": ""}
     finished = subprocess.run(
-        [sys.executable, "-c", as_script(content)],
-        cwd=tmp_path,
-        env=environment,
-        capture_output=True,
-        text=True,
+        [sys.executable, "-c", script], cwd=folder, env=environment, capture_output=True, text=True
     )
     assert finished.returncode == 0, finished.stderr[-3000:]
+    return finished.stdout
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if as_script(page)])
+def test_snippets_run(tmp_path, page):
+    output = output_of(as_script(page), tmp_path)
     if page == "docs/debugging.md":
-        for _, language, shown in BLOCK.findall(content):
-            assert language != "text" or shown in finished.stdout, finished.stdout
+        for _, language, shown in BLOCK.findall(PAGES[page]):
+            assert language != "text" or shown in output, output
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if as_script(page, with_data=True)])
+def test_snippets_that_need_data_run(tmp_path, mirror, page):
+    sentences = (mirror / "sst2_sentences" / "stsa.binary.test").read_text("utf-8").splitlines()
+    (tmp_path / "stsa.binary.test").write_text("\n".join(sentences[:100]), "utf-8")
+    questions = pd.read_json(mirror / "vqa_rad" / "testset.json").head(2)
+    questions.to_csv(tmp_path / "questions.csv", index=False)
+    (tmp_path / "pictures").symlink_to(mirror / "vqa_rad" / "images")
+    output_of(as_script(page, with_data=True), tmp_path)
+
+
+@pytest.mark.parametrize("command", commands(pages.MAKE))
+def test_make_knows_the_target(command):
+    """A dry run, since these run this very suite or take up to an hour."""
+    target = command.partition(" && ")[0]
+    planned = subprocess.check_output(f"{target} --dry-run --always-make", shell=True, cwd=ROOT)
+    assert b"pip" in planned
+
+
+def test_no_command_escapes_the_tests():
+    kinds = pages.PLAIN, pages.MAKE, pages.INSTALL, pages.BENCHMARK, pages.WORKFLOW
+    assert commands("|".join(kinds)) == commands(r"\S")
 
 
 @pytest.mark.parametrize("page", PAGES)

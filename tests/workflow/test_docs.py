@@ -1,28 +1,13 @@
 """The manual's workflow commands, as dry runs since they take up to an hour, and its configs."""
 
-import re
-
 import pytest
 import yaml
 from snakemake.utils import validate
 
-from tests.pages import BLOCK, PAGES, ROOT
+from tests.pages import ROOT, WORKFLOW, blocks, commands
 
 
-def blocks(language):
-    found = (block for page in PAGES.values() for block in BLOCK.findall(page))
-    return [code for _, kind, code in found if kind == language]
-
-
-COMMANDS = {
-    line.partition("#")[0].strip()
-    for code in blocks("sh")
-    for line in code.splitlines()
-    if re.match(r"(\w+=\S+ )?(snakemake|premise reproduce) ", line)
-}
-
-
-@pytest.mark.parametrize("command", sorted(COMMANDS))
+@pytest.mark.parametrize("command", commands(WORKFLOW))
 def test_a_command_plans_its_jobs(clone, command):
     (clone.folder / "my.yaml").write_text("name: mine\n")
     if "snakemake" in command:

@@ -1,0 +1,60 @@
+"""The manual's benchmark commands, on little data. Nothing here looks at a time."""
+
+import importlib
+import sys
+
+import pytest
+
+import premise
+from premise.io.authors import write_authors_format
+from tests.pages import BENCHMARK, ROOT, commands
+
+
+@pytest.fixture
+def table_of(monkeypatch, capsys):
+    def run(name, *more):
+        [command] = commands(f"{BENCHMARK}{name}.py")
+        monkeypatch.setattr(sys, "argv", [*command.split()[1:], *more])
+        importlib.import_module(f"benchmarks.{name}").main()
+        return [line.strip("| ").split(" | ") for line in capsys.readouterr().out.splitlines()[2:]]
+
+    return run
+
+
+def test_each_command_has_a_test_here():
+    assert commands(BENCHMARK) == commands(f"{BENCHMARK}(speed|scale|shortcuts).py")
+
+
+def test_speed_has_a_row_for_the_peer_in_each_case(tmp_path, monkeypatch, table_of):
+    from benchmarks import speed
+
+    flags = tmp_path / "data" / "flags"
+    flags.mkdir(parents=True)
+    reviews = premise.load(ROOT / "examples" / "reviews.csv")
+    for name in ("ner", "lxmert"):
+        write_authors_format(reviews, flags / f"{name}_features.dat")
+    monkeypatch.chdir(tmp_path)
+    # One warm command, in place of twelve of which two compile.
+    monkeypatch.setattr(
+        speed, "time_commands", lambda path: [("command", *speed.time_command(path, "label", ""))]
+    )
+    rows = table_of("speed", "--no-vectors")
+    assert [row[0] for row in rows if row[1] == "pypremise"] == ["ner", "lxmert"]
+    assert len(rows) == 9 and not any(row[4].startswith("0 ") for row in rows)
+
+
+def test_scale_plants_a_pair_that_we_find(monkeypatch, table_of):
+    from benchmarks import scale
+
+    monkeypatch.setattr(scale, "GROWTH", [])
+    monkeypatch.setattr(scale, "BESIDE_PEERS", scale.Case(1_000, length=3, vocabulary=2_000))
+    found = {row[0]: row[-1] for row in table_of("scale")}
+    assert list(found) == ["paper", "label", "sliceline", "pysubgroup"]
+    assert found["paper"] == found["label"] == "True"
+
+
+def test_shortcuts_counts_what_its_peer_counts(tmp_path, monkeypatch, mirror, table_of):
+    (tmp_path / "data").symlink_to(mirror)
+    monkeypatch.chdir(tmp_path)
+    rows = table_of("shortcuts", "--claims", "2000", "--repeats", "1")
+    assert [row[0] for row in rows] == ["2,000 spliced"] * 3 + ["2,000 repeated"] * 3
