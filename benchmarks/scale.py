@@ -83,7 +83,8 @@ def sliceline(dataset: premise.Dataset) -> Callable[[], list[set[str]]]:
     table = dataset.matrix.toarray().astype(np.int8)
 
     def run() -> list[set[str]]:
-        finder = Slicefinder(alpha=0.95, k=EFFECTS, max_l=2, min_sup=10, verbose=False)
+        # At 0.95 its penalty on small slices hides the pair.
+        finder = Slicefinder(alpha=0.99, k=EFFECTS, max_l=2, min_sup=10, verbose=False)
         finder.fit(table, dataset.errors.astype(float))
         return [
             {dataset.vocabulary[token] for token in np.flatnonzero(found == 1)}
