@@ -58,18 +58,21 @@ def run(arguments: Namespace) -> None:
         "--workflow-profile": SHIPPED / "profiles" / "default",
         "--directory": out,
         "--configfile": merged,
-        "--report": results / "report.html",
     }
     own = [f"{flag}={value}" for flag, value in flags.items()]
     try:
-        snakemake.main([*own, "--report-after-run", *arguments.snakemake])
+        asked = snakemake.get_argument_parser().parse_args(arguments.snakemake)
+        has_results = not (asked.dryrun or asked.unlock)
+        if has_results:
+            own += [f"--report={results / 'report.html'}", "--report-after-run"]
+        snakemake.main([*own, *arguments.snakemake])
     except SystemExit as ending:
         if ending.code:
             raise InputError(
                 "the workflow did not finish, for the reason above; "
                 "the same command goes on from where it stopped"
             ) from None
-    if results.is_dir():
+    if has_results and results.is_dir():
         print(f"The figures, tables and report.html are in {results}")
 
 

@@ -13,6 +13,7 @@ def test_a_command_plans_its_jobs(clone, command):
     if "snakemake" in command:
         # Planning for Slurm would need a cluster; test_slurm.py runs that profile on one.
         command = command.replace("snakemake", "snakemake --dry-run --executor dryrun")
+        command = command.partition(" --report ")[0]  # a dry run leaves nothing to report on
     else:
         command += " --dry-run" if " -- " in command else " -- --dry-run"
     assert "Job stats" in clone.run(command)
