@@ -4,8 +4,9 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -61,6 +62,13 @@ def compare_labels(
         warnings.warn(
             f"{where}: {excused:,} of the predictions differ from gold only in case, spaces or "
             "spelling (1, 1.0, true) and count as correct; --exact counts them as errors",
+            stacklevel=2,
+        )
+    wrong = compress(zip(golds, preds, strict=True), errors)
+    if near := sum(n for pair, n in Counter(wrong).items() if _nearly_equal(*pair)):
+        warnings.warn(
+            f"{where}: {near:,} of the predictions differ from gold only in a full stop or in the "
+            "width of letters, and count as errors; spell them alike if they are right",
             stacklevel=2,
         )
     return errors, False
@@ -146,6 +154,11 @@ def _fold(golds: Labels, preds: Labels) -> tuple[Labels, Labels]:
 
 def _differ(golds: Sequence[Any], preds: Sequence[Any]) -> NDArray[np.bool_]:
     return np.array([gold != pred for gold, pred in zip(golds, preds, strict=True)], bool)
+
+
+def _nearly_equal(*rows: tuple[str, ...]) -> bool:
+    gold, pred = ([normalize("NFKC", label).rstrip(".") for label in row] for row in rows)
+    return gold == pred
 
 
 def _are_tags(labels: set[str], where: str) -> bool:

@@ -88,6 +88,12 @@ def test_a_lenient_match_is_reported_and_can_be_turned_off():
     assert flags(["A", "b", ""], ["a", "b", ""], exact=True) == [True, False, False]
 
 
+@pytest.mark.parametrize("spelling", ["pos.", "Pos.", "\uff50\uff4f\uff53"])
+def test_a_prediction_that_is_nearly_the_gold_label_is_an_error_with_a_note(spelling):
+    with pytest.warns(UserWarning, match="1 of the predictions .* count as errors"):
+        assert flags(["pos"] * 3, [spelling, "neg", "pos"]) == [True, True, False]
+
+
 @pytest.mark.parametrize(
     ("gold", "pred", "message"),
     [
