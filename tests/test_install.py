@@ -9,7 +9,7 @@ from tests import pages
 from tests.pages import ROOT, commands
 
 
-def test_a_plain_install_mines_and_names_the_extras_that_it_lacks(tmp_path):
+def test_a_plain_install_mines_and_the_extra_that_it_names_is_enough(tmp_path):
     venv.create(tmp_path / "env", with_pip=True)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     environment = os.environ | {
@@ -34,3 +34,7 @@ def test_a_plain_install_mines_and_names_the_extras_that_it_lacks(tmp_path):
     assert (tmp_path / "report.html").exists()
     assert "the extra 'workflow'" in run("premise reproduce --config quick", status=2)
     assert "the extra 'models'" in run(f"{mine} --vectors some/encoder", status=2)
+
+    run("pip install '.[workflow]'", ROOT)
+    run("premise reproduce --config smoke")
+    assert (tmp_path / "results" / "smoke" / "report.html").exists()
