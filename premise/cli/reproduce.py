@@ -60,6 +60,7 @@ def run(arguments: Namespace) -> None:
         "--configfile": merged,
     }
     own = [f"{flag}={value}" for flag, value in flags.items()]
+    has_results = False  # --help and --version end in the parser
     try:
         asked = snakemake.get_argument_parser().parse_args(arguments.snakemake)
         has_results = not (asked.dryrun or asked.unlock)

@@ -90,3 +90,7 @@ def test_a_missing_extra_is_named(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "snakemake.cli", None)
     assert main(["reproduce"]) == 2
     assert "the extra 'workflow'" in capsys.readouterr().err
+
+
+def test_a_flag_that_snakemake_only_answers_is_no_failure(clone):
+    assert "--dry-run" in clone.run("premise reproduce --out run -- --help")
