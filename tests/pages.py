@@ -1,6 +1,10 @@
 """The manual's pages, for the tests that run their snippets."""
 
+import os
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -25,6 +29,22 @@ def commands(start):
     """Every shell command of the manual that begins with this regular expression."""
     lines = {line for code in blocks("sh") for line in commands_in(code)}
     return sorted(line for line in lines if re.match(start, line))
+
+
+def readers_shell(folder, programs=Path(sys.executable).parent, **variables):
+    """Runs commands as a reader would, in a folder that holds the examples alone."""
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    path = os.pathsep.join([str(programs), *os.get_exec_path()])
+    environment = os.environ | {"PATH": path, "BROWSER": "true", "PYTHONPATH": "", **variables}
+
+    def run(command, cwd=folder, status=0):
+        done = subprocess.run(
+            command, shell=True, cwd=cwd, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == status, done.stderr[-3000:]
+        return done.stderr if status else done.stdout
+
+    return run
 
 
 # Which test takes which commands.

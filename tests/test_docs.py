@@ -5,18 +5,16 @@ each `text` block must be part of what they print. `<!-- needs data -->` on the 
 sets it apart, to run on a few rows of the public data sets.
 """
 
-import os
 import re
-import shutil
+import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from tests import pages
-from tests.pages import BLOCK, PAGES, ROOT, commands, commands_in
+from tests.pages import BLOCK, PAGES, ROOT, commands, commands_in, readers_shell
 
 
 def as_script(page, with_data=False):
@@ -37,14 +35,7 @@ def as_script(page, with_data=False):
 
 
 def output_of(script, folder):
-    shutil.copytree(ROOT / "examples", folder / "examples")
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    environment = os.environ | {"PATH": path, "BROWSER": "true", "PYTHONPATH": ""}
-    finished = subprocess.run(
-        [sys.executable, "-c", script], cwd=folder, env=environment, capture_output=True, text=True
-    )
-    assert finished.returncode == 0, finished.stderr[-3000:]
-    return finished.stdout
+    return readers_shell(folder)(shlex.join([sys.executable, "-c", script]))
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if as_script(page)])
