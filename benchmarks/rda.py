@@ -10,8 +10,8 @@ import numpy as np
 from tqdm import trange
 
 from premise import rda
-from premise.io.rda_corpora import read_sst2
 from premise.report.terminal import format_table
+from premise.studies.rda.corpora import read_sst2
 
 N_DATA_SETS = 40
 N_ROWS = 400

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 import premise
-from premise.dataset import incidence_matrix
+from premise.core.rows import incidence_matrix
 
 PAIR = {"w700", "w900"}
 PLANTED_SHARE = 0.01

@@ -11,8 +11,8 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
 from premise import shortcuts
-from premise.io.fever import read_claims
-from premise.tokenizer import Tokenizer
+from premise.core.tokenizer import Tokenizer
+from premise.studies.shortcuts.corpora import read_claims
 
 
 def main() -> None:

@@ -4,11 +4,11 @@ from importlib import import_module
 from types import ModuleType
 
 from premise._version import __version__
-from premise.dataset import Dataset
+from premise.api import mine
+from premise.core.dataset import Dataset
+from premise.core.pattern import Pattern
 from premise.errors import InputError
 from premise.io import load
-from premise.mining import mine
-from premise.pattern import Pattern
 from premise.result import Result
 
 __all__ = ["Dataset", "InputError", "Pattern", "Result", "__version__", "load", "mine"]

@@ -1,82 +1,21 @@
-"""What a miner found."""
+"""`Result`: what users do with findings. Each method only calls the module that does the work."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from premise._version import __version__
-from premise.columns import Columns
-from premise.counting import count_pattern
-from premise.dataset import Dataset
-from premise.pattern import Pattern
-from premise.tokenizer import Tokenizer
+from premise.core.dataset import Dataset
+from premise.core.findings import Findings
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(Findings):
     """Patterns, best first, with all it takes to match new text the same way."""
-
-    patterns: tuple[Pattern, ...]
-    n_rows: int
-    n_errors: int
-    miner: str
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    saved_bits: float | None = None
-    """What all patterns together save under the miner's own code, if it has one."""
-    tokenizer: Tokenizer = field(default_factory=Tokenizer)
-    columns: Columns | None = None
-    version: str = __version__
-    """The release that found the patterns."""
-    dataset: Dataset | None = field(default=None, compare=False, repr=False)
-    """The mined rows, which reports take examples from. Never saved."""
-
-    @classmethod
-    def of(
-        cls,
-        dataset: Dataset,
-        patterns: Iterable[Pattern],
-        *,
-        miner: str,
-        settings: Mapping[str, Any] | None = None,
-        saved_bits: float | None = None,
-    ) -> Self:
-        """The result of mining `dataset`."""
-        from premise.io.stored import as_json
-
-        return cls(
-            patterns=tuple(patterns),
-            n_rows=len(dataset),
-            n_errors=dataset.n_errors,
-            miner=miner,
-            settings=as_json(dict(settings or {})),
-            saved_bits=saved_bits,
-            tokenizer=dataset.tokenizer,
-            columns=dataset.columns,
-            dataset=dataset,
-        )
-
-    @classmethod
-    def from_clauses(
-        cls, dataset: Dataset, found: Iterable[Iterable[Sequence[str]]], *, miner: str
-    ) -> Self:
-        """The result of a miner that gives only each pattern's clauses."""
-        return cls.of(dataset, (count_pattern(dataset, clauses) for clauses in found), miner=miner)
-
-    @property
-    def base_rate(self) -> float:
-        return self.n_errors / self.n_rows
-
-    @property
-    def groups(self) -> tuple[str, str] | None:
-        """The two groups' names, if groups were compared. The first stands for "error"."""
-        return self.columns.groups if self.columns else None
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write JSON that holds the patterns and settings, but none of the rows."""
@@ -92,7 +31,7 @@ class Result:
         """
         from premise.io.results import read_result
 
-        return read_result(path, dataset)
+        return read_result(Result, path, dataset)
 
     def to_frame(self) -> "pd.DataFrame":
         """One row a pattern, best first."""
@@ -139,8 +78,8 @@ class Result:
         The error patterns take turns, best first, so any first part of the list is spread too.
         No text comes twice. Where too few rows match, there are fewer, and a warning says so.
         """
+        from premise.analysis.select import select_rows
         from premise.io.alike import rows_like
-        from premise.selecting import select_rows
 
         picks = select_rows(self.patterns, rows_like(self, pool), budget, seed)
         return np.array(list(picks), np.int64)
@@ -150,7 +89,7 @@ class Result:
 
         Give texts and `errors`, a Dataset, or a table with the columns that were mined.
         """
-        from premise.applying import apply_patterns
+        from premise.analysis.apply import apply_patterns
         from premise.io.alike import dataset_like
         from premise.report.frame import outcome_frame
 

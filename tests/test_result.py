@@ -9,8 +9,8 @@ import pytest
 
 import premise
 from premise import Dataset, InputError, Result
+from premise.core.pattern import HeldOut
 from premise.io.results import read_clauses
-from premise.pattern import HeldOut
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "result_format_1.json"
 AWKWARD = [",", ";", '"', "-or-", "NA", "null", "007", "é", "a b", "\udc80"]

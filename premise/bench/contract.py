@@ -18,10 +18,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from premise.counting import count_pattern
-from premise.dataset import Dataset
+from premise.core.counting import count_pattern
+from premise.core.dataset import Dataset
+from premise.core.pattern import Clauses
 from premise.errors import InputError
-from premise.pattern import Clauses
 from premise.result import Result
 
 Found = Iterable[Sequence[Sequence[str]]]

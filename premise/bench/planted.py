@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import triu
 
-from premise.dataset import Dataset, tokenize
+from premise.core.dataset import Dataset
+from premise.core.pattern import Clauses
+from premise.core.rows import tokenize
 from premise.errors import InputError
-from premise.pattern import Clauses
 
 Range = int | tuple[int, int]
 """A number, or the bounds of a uniform draw, both included."""

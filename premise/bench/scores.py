@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from premise.counting import check_held_out
-from premise.dataset import Dataset
-from premise.pattern import Clauses
+from premise.core.counting import check_held_out
+from premise.core.dataset import Dataset
+from premise.core.pattern import Clauses
 from premise.result import Result
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import premise
-from premise.columns import Columns
+from premise.core.columns import Columns
 from premise.io import name_columns
 from premise.io.authors import authors_files
 from premise.io.formats import INPUT_FORMATS, is_authors_format

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from premise.applying import apply_patterns
+from premise.analysis.apply import apply_patterns
 from premise.cli._input import add_input_arguments, input_files, open_input
 from premise.io.atomic import check_outputs
 from premise.io.formats import output_format

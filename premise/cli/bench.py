@@ -9,10 +9,10 @@ from typing import Any
 
 from premise.bench import Skip, Task
 from premise.bench.registry import Miner, find_miners, miner_files, read_miner
-from premise.bench.sources import vectors_by_token
 from premise.cli._input import add_input_arguments, input_files, load_input
 from premise.errors import InputError
 from premise.io.atomic import check_outputs
+from premise.studies.benchmark.corpora import vectors_by_token
 
 
 def add_arguments(parser: ArgumentParser) -> None:

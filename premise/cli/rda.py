@@ -129,7 +129,7 @@ def _read(arguments: Namespace) -> tuple[list[Any], list[Any], list[Any]]:
 
 def _capability(arguments: Namespace, added: list[Any]) -> Any:
     from premise import Result, rda
-    from premise.columns import fold_name
+    from premise.core.columns import fold_name
     from premise.io.text import read_lines
     from premise.rda.capabilities import read_patterns
 

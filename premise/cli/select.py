@@ -3,13 +3,13 @@
 import warnings
 from argparse import ArgumentParser, Namespace
 
+from premise.analysis.select import select_rows
 from premise.cli._input import add_input_arguments, input_files, open_input
 from premise.io.atomic import check_outputs
 from premise.io.delimited import looks_like_formula
 from premise.io.formats import output_format
 from premise.report.terminal import format_picks
 from premise.result import Result
-from premise.selecting import select_rows
 
 
 def add_arguments(parser: ArgumentParser) -> None:

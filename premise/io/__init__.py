@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from premise.columns import Columns
-from premise.dataset import Dataset
+from premise.core.columns import Columns
+from premise.core.dataset import Dataset
+from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.authors import read_authors_format
 from premise.io.formats import is_authors_format
-from premise.tokenizer import Tokenizer
 
 __all__ = ["load"]
 

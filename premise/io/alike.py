@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from premise.columns import Columns
-from premise.dataset import Dataset, as_rows, is_frame
+from premise.core.columns import Columns
+from premise.core.dataset import Dataset
+from premise.core.findings import Findings
+from premise.core.rows import as_rows, is_frame
 from premise.errors import InputError
 from premise.io.formats import suffix_format
 from premise.io.reading import open_table, read_dataset, read_unflagged
-from premise.result import Result
 
 
-def rows_like(result: Result, source: Any) -> Dataset:
+def rows_like(result: Findings, source: Any) -> Dataset:
     """Texts, a table or a Dataset, with the tokens that `result` expects. Flags are not read."""
     if isinstance(source, Dataset):
         return _retokenized(result, source)
@@ -32,7 +33,7 @@ def rows_like(result: Result, source: Any) -> Dataset:
     return Dataset.from_texts(texts, no_errors, lowercase=result.tokenizer.lowercase)
 
 
-def dataset_like(result: Result, source: Any, errors: Iterable[Any] | None = None) -> Dataset:
+def dataset_like(result: Findings, source: Any, errors: Iterable[Any] | None = None) -> Dataset:
     """As `rows_like`, with flags: `errors`, or else the source's own."""
     if errors is not None:
         texts = rows_like(result, source).texts
@@ -45,7 +46,7 @@ def dataset_like(result: Result, source: Any, errors: Iterable[Any] | None = Non
     return read_dataset(open_table(source, mined), Columns(), result.tokenizer, mined)
 
 
-def mined_columns(result: Result) -> Columns:
+def mined_columns(result: Findings) -> Columns:
     return result.columns or Columns()
 
 
@@ -57,7 +58,7 @@ def _is_table(source: Any) -> bool:
     return is_frame(source) or isinstance(source, PathLike | Mapping)
 
 
-def _retokenized(result: Result, dataset: Dataset) -> Dataset:
+def _retokenized(result: Findings, dataset: Dataset) -> Dataset:
     marks, own_marks = (
         set(columns.marks.values()) if columns else set()
         for columns in (result.columns, dataset.columns)
@@ -75,7 +76,7 @@ def _retokenized(result: Result, dataset: Dataset) -> Dataset:
     return replace(again, columns=dataset.columns)
 
 
-def _in_group_order(result: Result, dataset: Dataset) -> Dataset:
+def _in_group_order(result: Findings, dataset: Dataset) -> Dataset:
     """The same two groups, named the other way round, would turn every verdict."""
     groups = dataset.columns and dataset.columns.groups
     if groups and result.groups == groups[::-1]:
@@ -83,6 +84,6 @@ def _in_group_order(result: Result, dataset: Dataset) -> Dataset:
     return dataset
 
 
-def _needs_columns(result: Result) -> InputError:
+def _needs_columns(result: Findings) -> InputError:
     names = ", ".join(map(repr, mined_columns(result).mined)) or "one column of texts"
     return InputError(f"the patterns were mined on {names}; give a table with just such columns")

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from premise.dataset import Dataset, check_row_limit, incidence_matrix, parse_flag
+from premise.core.dataset import Dataset, parse_flag
+from premise.core.rows import check_row_limit, incidence_matrix
 from premise.errors import InputError
 from premise.io.atomic import write_text
 from premise.io.text import read_json, read_lines

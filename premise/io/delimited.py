@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from premise.columns import fold_name
+from premise.core.columns import fold_name
 from premise.errors import InputError
 
 Row = tuple[int, list[str]]

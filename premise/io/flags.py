@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from premise.columns import Columns
-from premise.dataset import parse_flag
+from premise.core.columns import Columns
+from premise.core.dataset import parse_flag
 from premise.errors import InputError
 from premise.io.cells import drop_zero_decimals, fold_label, tidy
 from premise.io.labels import compare_labels, label_cells, show_labels

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pandas as pd
 
-from premise.columns import Columns, fold_name
+from premise.core.columns import Columns, fold_name
 from premise.errors import InputError
 from premise.io.tables import has_column, list_columns, source_name
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from premise.dataset import parse_flag
+from premise.core.dataset import parse_flag
 from premise.errors import InputError
 from premise.io.cells import fold_label, parse_number, unpack_list
 from premise.io.tables import column_cells, find_column, locate, source_name

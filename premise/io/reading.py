@@ -6,15 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from premise.columns import Columns
-from premise.dataset import Dataset
+from premise.core.columns import Columns
+from premise.core.dataset import Dataset
+from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.flags import read_flags, stack_groups
 from premise.io.guessing import USUAL_NAMES, with_flags, with_text
 from premise.io.labels import label_cells
 from premise.io.rows import as_objects, read_metadata, read_rows
 from premise.io.tables import has_column, list_columns, read_table
-from premise.tokenizer import Tokenizer
 
 
 def open_table(

@@ -3,15 +3,17 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from premise.columns import Columns
-from premise.dataset import Dataset
+from premise.core.columns import Columns
+from premise.core.dataset import Dataset
+from premise.core.findings import Findings
+from premise.core.pattern import Clauses, Pattern
+from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.stored import dump_json, read_stored, validate, write_stored
-from premise.pattern import Clauses, Pattern
-from premise.result import Result
-from premise.tokenizer import Tokenizer
+
+Found = TypeVar("Found", bound=Findings)
 
 _FIELDS: dict[str, Any] = {
     "version": str,
@@ -26,11 +28,11 @@ _FIELDS: dict[str, Any] = {
 }
 
 
-def write_result(result: Result, path: str | PathLike[str]) -> None:
+def write_result(result: Findings, path: str | PathLike[str]) -> None:
     write_stored(path, {name: getattr(result, name) for name in _FIELDS}, "patterns")
 
 
-def read_result(path: str | PathLike[str], dataset: Dataset | None = None) -> Result:
+def read_result(kind: type[Found], path: str | PathLike[str], dataset: Dataset | None) -> Found:
     stored = read_stored(path, "patterns")
     found = _clauses(stored, path)
     if not {"miner", "n_rows", "n_errors"} <= stored.keys():
@@ -39,9 +41,9 @@ def read_result(path: str | PathLike[str], dataset: Dataset | None = None) -> Re
                 f"{path} lacks the miner's name or the counts of rows and errors; count its "
                 "patterns on the mined data first: Result.load(path, dataset).save(new_path)"
             )
-        return Result.from_clauses(dataset, found, miner=str(stored.get("miner", Path(path).stem)))
+        return kind.from_clauses(dataset, found, miner=str(stored.get("miner", Path(path).stem)))
     known = _FIELDS.keys() & stored.keys()
-    result = Result(**{key: validate(_FIELDS[key], stored[key], f"{path}: {key}") for key in known})
+    result = kind(**{key: validate(_FIELDS[key], stored[key], f"{path}: {key}") for key in known})
     if not _is_consistent(result):
         raise InputError(f"{path}: its counts are impossible; mine again")
     return replace(result, dataset=dataset)
@@ -52,7 +54,7 @@ def read_clauses(path: str | PathLike[str]) -> list[Clauses]:
     return _clauses(read_stored(path, "patterns"), path)
 
 
-def _is_consistent(result: Result) -> bool:
+def _is_consistent(result: Findings) -> bool:
     tallies = [each for pattern in result.patterns for each in (pattern, pattern.held_out) if each]
     counts = [count for each in tallies for count in (each.n_errors, each.n_correct)]
     return (

@@ -12,13 +12,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from premise.columns import Columns, fold_name
-from premise.dataset import Dataset, Text, tokenize
+from premise.core.columns import Columns, fold_name
+from premise.core.dataset import Dataset
+from premise.core.rows import Text, tokenize
+from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.cells import drop_zero_decimals, looks_like_list, parse_number, tidy, unpack_list
 from premise.io.labels import label_cells
 from premise.io.tables import column_cells, locate, plain_cells, source_name
-from premise.tokenizer import Tokenizer
 
 
 def read_rows(

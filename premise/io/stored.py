@@ -1,14 +1,11 @@
 """The JSON files that premise writes and reads back, each marked with its format."""
 
 import json
-import math
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
 from os import PathLike
 from typing import Any
 
-import numpy as np
-
+from premise.core.jsonable import as_json
 from premise.errors import InputError
 from premise.io.atomic import write_text
 from premise.io.text import read_json
@@ -50,23 +47,6 @@ def validate(kind: Any, value: Any, where: str) -> Any:
         first = error.errors()[0]
         inside = "".join(f"[{step!r}]" for step in first["loc"])
         raise InputError(f"{where}{inside}: {first['msg']}") from error
-
-
-def as_json(value: Any) -> Any:
-    """`value` in JSON's own types. JSON has no infinity or NaN, so those are spelt as strings."""
-    if isinstance(value, np.ndarray | np.generic):
-        return as_json(value.tolist())
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
-    if isinstance(value, list | tuple):
-        return list(map(as_json, value))
-    if isinstance(value, Mapping):
-        return {str(key): as_json(item) for key, item in value.items()}
-    if is_dataclass(value):
-        return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
-    return str(value)
 
 
 def dump_json(value: Any) -> str:

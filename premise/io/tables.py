@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from premise.columns import fold_name
-from premise.dataset import check_row_limit, is_frame
+from premise.core.columns import fold_name
+from premise.core.rows import check_row_limit, is_frame
 from premise.errors import InputError, import_extra
 from premise.io.atomic import replacing, write_text
 from premise.io.authors import read_authors_format

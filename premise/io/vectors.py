@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from tqdm import tqdm
 
-from premise.columns import Columns
+from premise.core.columns import Columns
 from premise.errors import InputError, import_extra
 
 VectorSource = Mapping[str, ArrayLike] | str | os.PathLike[str]

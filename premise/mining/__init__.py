@@ -1,5 +1,1 @@
-"""The two searches for patterns."""
-
-from premise.mining.api import mine
-
-__all__ = ["mine"]
+"""The two searches for patterns, and the index of the rows that they share."""

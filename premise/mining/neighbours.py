@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from premise._jit import kernel
-from premise.dataset import Dataset
+from premise.core.dataset import Dataset
 from premise.io.vectors import VectorSource, read_vectors
-from premise.mining.columns import Clause, count_members
+from premise.mining.index import Clause, count_members
 from premise.mining.parallel import map_ranges
 
 MAX_TOKENS = 30_000

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
+from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.text import read_json
 from premise.models import tagger
@@ -21,7 +22,6 @@ from premise.rda.gendered import GENDERED
 from premise.rda.inputs import Row, as_list, tokenize_rows
 from premise.result import Result
 from premise.shortcuts.rules import RuleSet
-from premise.tokenizer import Tokenizer
 
 Draw = Callable[[Generator], list[Row]]
 """The rows of one arm, given the seed's random numbers."""

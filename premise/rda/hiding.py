@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 from numpy.random import Generator
 
-from premise.dataset import Dataset
+from premise.core.dataset import Dataset
 from premise.errors import InputError
 from premise.rda.inputs import Row
 from premise.result import Result

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from premise.dataset import as_rows, is_frame, tokenize
+from premise.core.rows import as_rows, is_frame, tokenize
+from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.cells import fold_label, parse_number
-from premise.tokenizer import Tokenizer
 
 FIRST_BLOCK = 64
 _MOST_SCORES = 10_000_000

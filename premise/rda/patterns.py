@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from premise.dataset import Dataset
+from premise.core.dataset import Dataset
 from premise.errors import InputError
 from premise.rda.calibration import Floats, log_prior
 from premise.rda.inputs import Targets

@@ -7,9 +7,10 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from premise.dataset import Dataset, Text
-from premise.pattern import Clauses
-from premise.tokenizer import Tokenizer
+from premise.core.dataset import Dataset
+from premise.core.pattern import Clauses
+from premise.core.rows import Text
+from premise.core.tokenizer import Tokenizer
 
 Piece = tuple[str, bool]
 """A stretch of text, and whether it is highlighted."""

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from premise.applying import Outcome
-from premise.result import Result
+from premise.analysis.apply import Outcome
+from premise.core.findings import Findings
 
 Getters = dict[str, Callable[[Any], Any]]
 
@@ -27,7 +27,7 @@ _HELD_OUT = ("n_errors", "n_correct", "p_value", "confirmed")
 _OUTCOME = ("verdict", "rate_before", "error_rate", "n_rows", "n_errors", "p_value")
 
 
-def pattern_frame(result: Result) -> pd.DataFrame:
+def pattern_frame(result: Findings) -> pd.DataFrame:
     patterns = result.patterns
     table = pd.DataFrame({name: list(map(get, patterns)) for name, get in _COLUMNS.items()})
     if result.groups:

@@ -5,12 +5,12 @@ from math import ceil
 
 import numpy as np
 
-from premise.dataset import Dataset
-from premise.pattern import Clauses, Pattern
+from premise.core.dataset import Dataset
+from premise.core.findings import Findings
+from premise.core.pattern import Clauses, Pattern
 from premise.report import wording
 from premise.report.examples import Example, find_examples
 from premise.report.page import render_page
-from premise.result import Result
 
 _EXAMPLES = 5
 _PATTERNS_WITH_EXAMPLES = 300
@@ -25,7 +25,7 @@ class Entry:
     """The wrong rows and the right ones, or nothing if the rows are not at hand."""
 
 
-def render_report(result: Result) -> str:
+def render_report(result: Findings) -> str:
     entries = [
         Entry(
             rank,
@@ -71,7 +71,7 @@ def _examples(dataset: Dataset | None, clauses: Clauses) -> list[list[Example]]:
     ]
 
 
-def _coverage(result: Result) -> tuple[float, float] | None:
+def _coverage(result: Findings) -> tuple[float, float] | None:
     """The share of the errors, and of all rows, in which some error pattern holds."""
     dataset = result.dataset
     if dataset is None:

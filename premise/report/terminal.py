@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from premise.applying import Outcome
-from premise.dataset import Dataset
-from premise.pattern import Pattern
+from premise.analysis.apply import Outcome
+from premise.core.dataset import Dataset
+from premise.core.findings import Findings
+from premise.core.pattern import Pattern
 from premise.report.wording import (
     bits,
     count,
@@ -18,10 +19,9 @@ from premise.report.wording import (
     percent,
     wording_of,
 )
-from premise.result import Result
 
 
-def format_result(result: Result) -> str:
+def format_result(result: Findings) -> str:
     words = wording_of(result)
     rows = describe_rows(result, result.n_rows, result.n_errors)
     lines = list(filter(None, [f"{rows}.", describe_flags(result), describe_search(result)]))
@@ -59,7 +59,7 @@ def _cells(rank: int, pattern: Pattern, show_held_out: bool) -> list[str]:
     return [*cells, str(pattern)]
 
 
-def format_outcomes(result: Result, dataset: Dataset, outcomes: Sequence[Outcome]) -> str:
+def format_outcomes(result: Findings, dataset: Dataset, outcomes: Sequence[Outcome]) -> str:
     words = wording_of(result)
     now = replace(result, columns=dataset.columns)
     lines = [
@@ -85,7 +85,7 @@ def format_outcomes(result: Result, dataset: Dataset, outcomes: Sequence[Outcome
     return "\n".join([*lines, "", caution])
 
 
-def format_picks(result: Result, pool: Dataset, picks: Mapping[int, Pattern]) -> str:
+def format_picks(result: Findings, pool: Dataset, picks: Mapping[int, Pattern]) -> str:
     drawn = Counter(picks.values())
     table = [
         [str(rank), f"{pool.cover(pattern.clauses).sum():,}", f"{drawn[pattern]:,}", str(pattern)]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import isnan
 
-from premise.result import Result
+from premise.core.findings import Findings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +19,7 @@ class Wording:
     aim: str = "tells the wrong rows from the right ones"
 
 
-def wording_of(result: Result) -> Wording:
+def wording_of(result: Findings) -> Wording:
     if not result.groups:
         return Wording()
     first, second = map(printable, result.groups)
@@ -34,7 +34,7 @@ def wording_of(result: Result) -> Wording:
     )
 
 
-def describe_rows(result: Result, n_rows: int, n_errors: int) -> str:
+def describe_rows(result: Findings, n_rows: int, n_errors: int) -> str:
     words, rate = wording_of(result), percent(n_errors / n_rows)
     if result.groups:
         return (
@@ -44,7 +44,7 @@ def describe_rows(result: Result, n_rows: int, n_errors: int) -> str:
     return f"{count(n_rows, 'row')}, {count(n_errors, 'error')}: a base rate of {rate}"
 
 
-def describe_flags(result: Result) -> str:
+def describe_flags(result: Findings) -> str:
     """Where the flags came from, so that a wrong guess at a column cannot pass unseen."""
     columns = result.columns
     if not columns or columns.groups or not columns.flagging:
@@ -61,7 +61,7 @@ def describe_flags(result: Result) -> str:
     return f"A row is an error where {column!r} is {value}."
 
 
-def describe_search(result: Result) -> str:
+def describe_search(result: Findings) -> str:
     """The settings that change what the numbers mean."""
     sentences = []
     holdout, covariates = map(result.settings.get, ("holdout", "covariates"))
@@ -72,7 +72,7 @@ def describe_search(result: Result) -> str:
     return " ".join(sentences)
 
 
-def explain_no_pattern(result: Result) -> str:
+def explain_no_pattern(result: Findings) -> str:
     return (
         f"No pattern found: no set of tokens {wording_of(result).aim} "
         "by more than chance would. The cause may not lie in the words, or there may be "

@@ -9,10 +9,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from premise.dataset import Text, as_rows, tokenize
+from premise.core.rows import Text, as_rows, tokenize
+from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.models.tagger import DEFAULT_TAGGER, tag
-from premise.tokenizer import Tokenizer
 
 Tags = bool | str | Iterable[Text] | None
 """True for the default tagger, a spaCy pipeline's name or folder, or each row's own tags."""

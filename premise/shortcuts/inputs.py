@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from premise.columns import fold_name
-from premise.dataset import Text, tokenize
+from premise.core.columns import fold_name
+from premise.core.rows import Text, tokenize
+from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.cells import unpack_list
 from premise.io.labels import label_cells
@@ -15,7 +16,6 @@ from premise.io.tables import column_cells, locate, read_table
 from premise.models.tagger import tag
 from premise.shortcuts.labels import name_of
 from premise.shortcuts.replacements import THESIS_REPLACEMENTS, Replacement
-from premise.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)

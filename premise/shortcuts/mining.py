@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from premise.dataset import Text, as_rows
+from premise.core.rows import Text, as_rows
 from premise.errors import InputError
 from premise.shortcuts.corpus import Corpus, Tags, tagger_of
 from premise.shortcuts.labels import as_labels, check_distinct, name_of

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from premise.dataset import Text, as_rows
+from premise.core.rows import Text, as_rows
+from premise.core.tokenizer import Tokenizer
 from premise.report.page import render_page
 from premise.shortcuts.corpus import Corpus, as_string
 from premise.shortcuts.display import UNVERIFIED, describe_rules
 from premise.shortcuts.replacements import split_at
 from premise.shortcuts.rewrites import Reliance
 from premise.shortcuts.rules import Rule, RuleSet
-from premise.tokenizer import Tokenizer
 
 _LISTED = 100
 _EXAMPLES = 3

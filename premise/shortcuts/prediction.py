@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from premise.dataset import Text, as_rows
+from premise.core.rows import Text, as_rows
 from premise.errors import InputError
 from premise.models.encoder import Encoder, Input
 from premise.shortcuts.corpus import Corpus, Tags, as_string

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
-from premise.tokenizer import Tokenizer
 
 EITHER_ARTICLE = "a(n)"
 

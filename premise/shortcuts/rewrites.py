@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from math import nan
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from premise.dataset import Text, as_rows
+from premise.core.rows import Text, as_rows
+from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.models.encoder import Input
 from premise.shortcuts.corpus import Corpus, as_string
 from premise.shortcuts.prediction import Model, as_inputs, predict
 from premise.shortcuts.replacements import Replacement, substitute
-from premise.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     import pandas as pd

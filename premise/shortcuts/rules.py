@@ -7,7 +7,7 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from premise._version import __version__
-from premise.dataset import Text
+from premise.core.rows import Text
 from premise.io.atomic import write_text
 from premise.io.stored import read_stored, validate, write_stored
 

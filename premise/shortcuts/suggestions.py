@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from os import PathLike
 
 from premise.errors import InputError
-from premise.io.wordnet import WordNet
 from premise.shortcuts.replacements import Replacement, match_article
 from premise.shortcuts.rules import Rule, RuleSet
+from premise.shortcuts.wordnet import WordNet
 
 _NAMES_AND_NUMBERS = {"PROPN", "NUM"}
 

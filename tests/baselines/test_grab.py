@@ -9,7 +9,7 @@ from premise import Dataset
 from premise.bench import Skip, Task
 from premise.bench.algorithms.grab import Code, choice_bits
 from premise.bench.registry import find_miners
-from premise.mining.kernels import integer_bits
+from premise.mining.paper.kernels import integer_bits
 
 
 def plain_choice_bits(n, k):

@@ -16,7 +16,7 @@ from premise.bench.algorithms.spumante import (
     minority_class,
 )
 from premise.bench.registry import find_miners
-from premise.dataset import incidence_matrix
+from premise.core.rows import incidence_matrix
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from snakemake.utils import validate
 
-from premise.bench.jobs import run_job
-from premise.bench.plan import Plan
-from premise.bench.sources import find_sources, load_source
+from premise.studies.benchmark.corpora import find_sources, load_source
+from premise.studies.benchmark.jobs import run_job
+from premise.studies.benchmark.plan import Plan
 
 SCHEMAS = Path(__file__).parents[2] / "workflow" / "schemas"
 

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from premise import InputError
-from premise.bench.jobs import run_job
+from premise.studies.benchmark.jobs import run_job
 
 # Notes each run in `calls`. With `armed` there, seed 2 kills the whole job, as a cluster would.
 COUNTING = """

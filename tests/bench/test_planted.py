@@ -6,7 +6,7 @@ import pytest
 from premise import Dataset, InputError
 from premise.bench import planted
 from premise.bench.scores import tokens_of
-from premise.dataset import tokenize
+from premise.core.rows import tokenize
 
 
 def covered(problem):

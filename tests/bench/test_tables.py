@@ -5,11 +5,11 @@ import json
 import pandas as pd
 import pytest
 
-from premise.bench import published
-from premise.bench.leaderboard import leaderboard, leaderboard_page
-from premise.bench.plots import draw
-from premise.bench.summary import caveats, read_runs, summarise
-from premise.report.figures import save_figure
+from premise.studies.benchmark import published
+from premise.studies.benchmark.figures import draw
+from premise.studies.benchmark.leaderboard import leaderboard, leaderboard_page
+from premise.studies.benchmark.tables import caveats, read_runs, summarise
+from premise.studies.figures import save_figure
 
 NO_CEILING = pd.DataFrame(columns=["value", "all_words_bits"])
 HOSTILE = "a|b <script> $x_$"

@@ -7,7 +7,7 @@ from threading import Thread
 import pytest
 
 from premise import InputError
-from premise.io.download import fetch
+from premise.studies.download import fetch
 
 CONTENT = b"the pinned bytes\n"
 SHA256 = hashlib.sha256(CONTENT).hexdigest()

@@ -3,7 +3,7 @@ import hashlib
 import pytest
 
 from premise import InputError
-from premise.io.download_folder import fetch_folder
+from premise.studies.download_folder import fetch_folder
 
 
 def test_a_folder_appears_whole_and_a_second_try_goes_on(tmp_path, monkeypatch):

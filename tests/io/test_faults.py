@@ -70,7 +70,7 @@ def test_too_many_rows_are_refused_by_the_reader(tmp_path, monkeypatch, name):
         write_authors_format(premise.load(TABLE), tmp_path / name)
     elif name:
         write_table(TABLE, tmp_path / name)
-    monkeypatch.setattr("premise.dataset._MOST_ROWS", 5)
+    monkeypatch.setattr("premise.core.rows._MAX_ROWS", 5)
     with pytest.raises(InputError, match=f"{name or 'the table'} has . rows, and the limit is 5"):
         premise.load(tmp_path / name if name else TABLE)
 
@@ -78,7 +78,7 @@ def test_too_many_rows_are_refused_by_the_reader(tmp_path, monkeypatch, name):
 def test_too_many_texts_or_tokens_are_refused(monkeypatch):
     with pytest.raises(InputError, match="the limit is 20,000,000"):
         premise.mine(range(20_000_001), [])
-    monkeypatch.setattr("premise.dataset._MOST_TOKENS", 17)
+    monkeypatch.setattr("premise.core.rows._MAX_TOKENS", 17)
     with pytest.raises(InputError, match="18 tokens, and the limit is 17"):
         premise.load(TABLE)
 

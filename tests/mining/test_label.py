@@ -3,11 +3,11 @@ import pytest
 from scipy.special import expit
 
 import premise
-from premise.mining import screening
-from premise.mining.columns import build_columns
-from premise.mining.covariates import read_covariates
-from premise.mining.proposals import Proposer
-from premise.mining.regression import RIDGE, Regression
+from premise.mining.index import build_columns
+from premise.mining.label import screening
+from premise.mining.label.covariates import read_covariates
+from premise.mining.label.proposals import Proposer
+from premise.mining.label.regression import RIDGE, Regression
 from tests.mining import made, plain
 
 

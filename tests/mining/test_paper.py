@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import premise
-from premise.mining import kernels, paper
+from premise.mining.paper import kernels
+from premise.mining.paper import search as paper
 from tests.mining import made, plain
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

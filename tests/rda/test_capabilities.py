@@ -7,7 +7,7 @@ import pytest
 
 import premise
 from premise import InputError, rda, shortcuts
-from premise.columns import Columns
+from premise.core.columns import Columns
 from premise.rda.analysis import draw_arm
 from premise.rda.gendered import GENDERED
 from premise.rda.hiding import MASK

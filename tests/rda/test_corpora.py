@@ -3,7 +3,13 @@ import json
 import pytest
 
 from premise import InputError
-from premise.io.rda_corpora import Corpus, read_esnli, read_hotpotqa, read_sst2, read_strategyqa
+from premise.studies.rda.corpora import (
+    Corpus,
+    read_esnli,
+    read_hotpotqa,
+    read_sst2,
+    read_strategyqa,
+)
 
 
 def question(name, answer, **more):

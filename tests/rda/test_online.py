@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from premise import InputError, rda
-from premise.io.rda_corpora import read_sst2
 from premise.rda.calibration import class_bits, log_prior
 from premise.rda.online import block_ends
+from premise.studies.rda.corpora import read_sst2
 
 
 class Spy:

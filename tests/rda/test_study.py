@@ -8,11 +8,11 @@ import pytest
 import yaml
 
 from premise import InputError, rda
-from premise.io.rda_corpora import Corpus
-from premise.rda.study.figures import draw_question
-from premise.rda.study.jobs import write_codes
-from premise.rda.study.plan import Plan
-from premise.rda.study.tables import summarise
+from premise.studies.rda.corpora import Corpus
+from premise.studies.rda.figures import draw_question
+from premise.studies.rda.jobs import write_codes
+from premise.studies.rda.plan import Plan
+from premise.studies.rda.tables import summarise
 
 ROOT = Path(__file__).parents[2]
 

@@ -1,8 +1,8 @@
 import numpy as np
 
 import premise
+from premise.core.tokenizer import Tokenizer
 from premise.report.examples import find_examples, highlight
-from premise.tokenizer import Tokenizer
 
 
 def marked(pieces):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import premise
-from premise.pattern import HeldOut
+from premise.core.pattern import HeldOut
 
 MARKUP = "</script><script>document.title='ran'</script><b>bold</b>"
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from premise import InputError
-from premise.io.fever import read_claims
 from premise.shortcuts import RuleSet, mine
+from premise.studies.shortcuts.corpora import read_claims
 
 
 def random_rows(seed, n_rows=60, words="abcdX", labels="pqr"):

@@ -3,8 +3,8 @@ from math import isnan
 import pytest
 
 from premise import InputError
-from premise.io.wordnet import WordNet
 from premise.shortcuts import Replacement, mine, rewrite, suggest_replacements
+from premise.shortcuts.wordnet import WordNet
 
 
 def leaning(texts):

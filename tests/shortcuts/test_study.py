@@ -12,9 +12,9 @@ import yaml
 
 from premise import InputError
 from premise.cli import main
-from premise.io.wordnet import WordNet
 from premise.shortcuts import THESIS_REPLACEMENTS, Replacement
-from premise.shortcuts.study.planted import arms
+from premise.shortcuts.wordnet import WordNet
+from premise.studies.shortcuts.planted import arms
 
 ROOT = Path(__file__).parents[2]
 TINY = {

@@ -8,10 +8,10 @@ RUNS = [
     BENCHMARK / "runs" / experiment / f"{miner}.json" for experiment, miner in PLAN.jobs
 ]
 REPORTING_CODE = code_digest(
-    "premise.report.figures",
+    "premise.studies.figures",
     *(
-        f"premise.bench.{name}"
-        for name in ("summary", "plots", "leaderboard", "published", "markdown")
+        f"premise.studies.benchmark.{name}"
+        for name in ("tables", "figures", "leaderboard", "published")
     ),
 )
 

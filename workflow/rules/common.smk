@@ -7,8 +7,8 @@ from pathlib import Path
 from snakemake.utils import validate
 
 from premise.bench.digests import code_digest
-from premise.bench.plan import Plan, files_of
-from premise.bench.sources import choose_datasets, find_sources, own_flags
+from premise.studies.benchmark.plan import Plan, files_of
+from premise.studies.benchmark.corpora import choose_datasets, find_sources, own_flags
 from premise.errors import InputError
 
 ROOT = Path(str(workflow.current_basedir)).resolve().parents[1]

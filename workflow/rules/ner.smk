@@ -14,7 +14,7 @@ rule read_entity_corpus:
     params:
         target=lambda wildcards: NER_TARGETS.get(wildcards.corpus),
         options={key: NER_STUDY[key] for key in ("max_sentences", "seed")},
-        digest=ner_digest("corpora") + code_digest("premise.io.ner_corpora"),
+        digest=ner_digest("corpora") + code_digest("premise.studies.ner.readers"),
     script:
         "../scripts/read_entity_corpus.py"
 
@@ -114,7 +114,7 @@ rule mine_entity_errors:
     params:
         objectives=NER_OBJECTIVES,
         vectors=NER_VECTORS_LABEL,
-        digest=code_digest("premise.mining"),
+        digest=code_digest("premise.api", "premise.mining"),
     script:
         "../scripts/mine_entity_errors.py"
 
@@ -145,7 +145,7 @@ rule fine_tune_tagger:
         **{key: NER_STUDY[key] for key in ("arms", "patterns", "per_pattern")},
         **{key: NER_STUDY[key] for key in ("repetitions", "fine_tuning", "trials")},
         objectives=NER_OBJECTIVES,
-        digest=ner_digest("arms", "comparison") + code_digest("premise.selecting"),
+        digest=ner_digest("arms", "comparison") + code_digest("premise.analysis.select"),
     script:
         "../scripts/fine_tune_tagger.py"
 

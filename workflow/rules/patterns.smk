@@ -50,7 +50,7 @@ rule mine_patterns:
         source=lambda wildcards: SOURCES[wildcards.dataset],
         options=get_mining_options,
         vectors=VECTORS_LABEL,
-        digest=code_digest("premise.mining"),
+        digest=code_digest("premise.api", "premise.mining"),
     script:
         "../scripts/mine_patterns.py"
 

@@ -1,4 +1,4 @@
-from premise.rda.study.plan import Plan as RdaPlan
+from premise.studies.rda.plan import Plan as RdaPlan
 
 with refusing_bad_config():
     RDA_PLAN = RdaPlan(check_config("rda"), DATA)
@@ -10,9 +10,9 @@ RDA_TABLES = {name: RDA / f"{name}.csv" for name in ("savings", "codes", "curves
 RDA_MEMORY = 12000 if config["rda"]["hotpotqa"]["path"] else 3000
 # What decides a code's length. Editing the tables or the figures reruns no code.
 RDA_CODE = [
-    "premise.io.rda_corpora",
-    "premise.rda.study.jobs",
-    "premise.tokenizer",
+    "premise.studies.rda.corpora",
+    "premise.studies.rda.jobs",
+    "premise.core.tokenizer",
     *expand("premise.rda.{name}", name=["analysis", "calibration", "capabilities"]),
     *expand("premise.rda.{name}", name=["features", "gendered", "hiding", "inputs"]),
     *expand("premise.rda.{name}", name=["learners", "linear", "online"]),
@@ -91,7 +91,7 @@ rule summarise_codes:
         ENVIRONMENT
     params:
         study=config["rda"],
-        digest=code_digest("premise.rda.comparison", "premise.rda.study.tables"),
+        digest=code_digest("premise.rda.comparison", "premise.studies.rda.tables"),
     script:
         "../scripts/summarise_codes.py"
 
@@ -116,7 +116,7 @@ rule draw_capabilities:
     params:
         questions=RDA_PLAN.questions,
         encoder=config["rda"]["encoder"]["model"],
-        digest=code_digest("premise.rda.study.figures"),
+        digest=code_digest("premise.studies.rda.figures"),
     script:
         "../scripts/draw_capabilities.py"
 

@@ -17,7 +17,9 @@ rule split_claims:
     params:
         others=UNSEEN,
         options={key: STUDY[key] for key in ("wiki_pages", "held_out_share", "seed")},
-        digest=code_digest("premise.io.fever", "premise.shortcuts.study.claims"),
+        digest=code_digest(
+            "premise.studies.shortcuts.corpora", "premise.studies.shortcuts.claims"
+        ),
     script:
         "../scripts/split_claims.py"
 
@@ -60,7 +62,7 @@ rule train_black_box:
         settings=STUDY["black_box"],
         seed=STUDY["seed"],
         digest=code_digest(
-            "premise.models.encoder", "premise.shortcuts.study.black_box"
+            "premise.models.encoder", "premise.studies.shortcuts.black_box"
         ),
     script:
         "../scripts/train_black_box.py"

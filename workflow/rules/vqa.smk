@@ -17,7 +17,7 @@ if VQA_PREDICTED:
             runtime=20,
         params:
             visual7w="visual7w" in VQA_SETTINGS,
-            digest=code_digest("premise.io.vqa_predictions"),
+            digest=code_digest("premise.studies.vqa.predictions"),
         script:
             "../scripts/read_vqa_predictions.py"
 
@@ -47,7 +47,7 @@ else:
             ),
             network_digest=code_digest("premise.studies.vqa.networks", "transformers"),
             digest=code_digest(
-                "premise.io.vqa_questions", "premise.studies.vqa.answering"
+                "premise.studies.vqa.questions", "premise.studies.vqa.answering"
             ),
         script:
             "../scripts/answer_questions.py"
@@ -107,7 +107,7 @@ rule mine_answers:
         seed=VQA_SETTINGS["seed"],
         vectors=config["vectors"],
         about=describe_vqa(),
-        digest=code_digest("premise.mining", "premise.studies.vqa"),
+        digest=code_digest("premise.api", "premise.mining", "premise.studies.vqa"),
     script:
         "../scripts/mine_answers.py"
 

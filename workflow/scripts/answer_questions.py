@@ -1,5 +1,5 @@
-from premise.bench.logs import logging_to
 from premise.io.tables import write_table
+from premise.studies.logs import logging_to
 from premise.studies.vqa import answer_questions, read_questions
 
 params = snakemake.params

@@ -1,5 +1,5 @@
-from premise.bench.logs import logging_to
-from premise.rda.study.jobs import read_corpus, write_codes
+from premise.studies.logs import logging_to
+from premise.studies.rda.jobs import read_corpus, write_codes
 
 with logging_to(snakemake.log[0]):
     first, last = map(int, snakemake.wildcards.seeds.split("-"))

@@ -1,8 +1,8 @@
 import pandas as pd
 
-from premise.bench.logs import logging_to
-from premise.rda.study.figures import draw_question
-from premise.report.figures import save_figure
+from premise.studies.figures import save_figure
+from premise.studies.logs import logging_to
+from premise.studies.rda.figures import draw_question
 
 with logging_to(snakemake.log[0]):
     tables = {name: pd.read_csv(path) for name, path in snakemake.input.items()}

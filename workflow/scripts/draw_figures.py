@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from premise.bench.logs import logging_to
-from premise.bench.plots import draw
-from premise.bench.summary import read_ceiling, read_runs, summarise
 from premise.io.tables import write_table
-from premise.report.figures import save_figure
+from premise.studies.benchmark.figures import draw
+from premise.studies.benchmark.tables import read_ceiling, read_runs, summarise
+from premise.studies.figures import save_figure
+from premise.studies.logs import logging_to
 
 with logging_to(snakemake.log[0]):
     runs, ceiling = read_runs(snakemake.input.runs), read_ceiling(snakemake.input.ceiling)

@@ -1,4 +1,4 @@
-from premise.bench.logs import logging_to
+from premise.studies.logs import logging_to
 from premise.studies.ner.corpora import Corpus
 from premise.studies.ner.vectors import embed, save_vectors
 

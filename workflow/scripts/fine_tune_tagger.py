@@ -1,6 +1,6 @@
 from premise import Result
-from premise.bench.logs import logging_to
 from premise.io.tables import write_table
+from premise.studies.logs import logging_to
 from premise.studies.ner.arms import Pool
 from premise.studies.ner.bilstm import BiLstm
 from premise.studies.ner.comparison import Experiment

@@ -1,5 +1,5 @@
-from premise.bench.logs import logging_to
 from premise.io.tables import write_table
+from premise.studies.logs import logging_to
 from premise.studies.ner.bilstm import BiLstm
 from premise.studies.ner.corpora import Corpus
 from premise.studies.ner.evaluation import evaluate

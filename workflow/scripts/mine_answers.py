@@ -4,9 +4,9 @@ from pathlib import Path
 import pandas as pd
 from tqdm import tqdm
 
-from premise.bench.logs import logging_to
 from premise.io.atomic import write_text
 from premise.io.tables import read_table, write_table
+from premise.studies.logs import logging_to
 from premise.studies.vqa.mining import Study, embed_words, pattern_table
 from premise.studies.vqa.report import summary_page, with_answers_shown
 

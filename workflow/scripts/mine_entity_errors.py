@@ -1,5 +1,5 @@
-from premise.bench.logs import logging_to
 from premise.io.tables import read_table, write_table
+from premise.studies.logs import logging_to
 from premise.studies.ner.patterns import mine_flags
 from premise.studies.ner.vectors import load_vectors
 

@@ -1,6 +1,6 @@
-from premise.bench.logs import logging_to
 from premise.io.tables import read_table
 from premise.shortcuts import mine
+from premise.studies.logs import logging_to
 
 with logging_to(snakemake.log[0]):
     claims = read_table(snakemake.input.claims)

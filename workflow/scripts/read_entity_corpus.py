@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from premise.bench.logs import logging_to
+from premise.studies.logs import logging_to
 from premise.studies.ner.corpora import read_conll2003, read_target
 
 with logging_to(snakemake.log[0]):

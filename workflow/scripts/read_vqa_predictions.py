@@ -1,5 +1,5 @@
-from premise.bench.logs import logging_to
 from premise.io.tables import write_table
+from premise.studies.logs import logging_to
 from premise.studies.vqa import read_visual7w, read_vqa_v2
 
 with logging_to(snakemake.log[0]):

@@ -1,8 +1,8 @@
 import pandas as pd
 
-from premise.bench.jobs import ceiling
-from premise.bench.logs import logging_to
 from premise.io.tables import write_table
+from premise.studies.benchmark.jobs import ceiling
+from premise.studies.logs import logging_to
 
 with logging_to(snakemake.log[0]):
     splits = ceiling(snakemake.params.cases, snakemake.params.seed)

@@ -3,10 +3,10 @@ from pathlib import Path
 import pandas as pd
 
 from premise import Result
-from premise.bench.logs import logging_to
 from premise.io.atomic import write_text
 from premise.io.tables import write_table
-from premise.report.figures import save_figure
+from premise.studies.figures import save_figure
+from premise.studies.logs import logging_to
 from premise.studies.ner.figure import draw
 from premise.studies.ner.report import Findings
 from premise.studies.ner.summary import summarise

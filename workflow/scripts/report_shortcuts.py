@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from premise.bench.logs import logging_to
-from premise.shortcuts.study.report import write_report
-from premise.shortcuts.study.tables import Study
+from premise.studies.logs import logging_to
+from premise.studies.shortcuts.report import write_report
+from premise.studies.shortcuts.tables import Study
 
 with logging_to(snakemake.log[0]):
     study = Study.read(**dict(snakemake.input.items()))

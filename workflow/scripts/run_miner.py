@@ -3,8 +3,8 @@ from pathlib import Path
 
 os.environ["NUMBA_NUM_THREADS"] = str(snakemake.threads)  # Snakemake sets only OpenMP's and BLAS's
 
-from premise.bench.jobs import run_job
-from premise.bench.logs import logging_to
+from premise.studies.benchmark.jobs import run_job
+from premise.studies.logs import logging_to
 
 with logging_to(snakemake.log[0]):
     run_job(

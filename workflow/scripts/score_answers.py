@@ -1,5 +1,5 @@
-from premise.bench.logs import logging_to
 from premise.io.tables import read_table, write_table
+from premise.studies.logs import logging_to
 from premise.studies.vqa import flag_errors
 from premise.studies.vqa.accuracy import accuracy_table
 

@@ -1,6 +1,6 @@
-from premise.bench.logs import logging_to
 from premise.io.tables import write_table
-from premise.shortcuts.study.claims import split_claims
+from premise.studies.logs import logging_to
+from premise.studies.shortcuts.claims import split_claims
 
 with logging_to(snakemake.log[0]):
     sets = split_claims(snakemake.input.train, snakemake.params.others, **snakemake.params.options)

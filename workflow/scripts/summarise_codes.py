@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from premise.bench.logs import logging_to
 from premise.io.tables import write_table
-from premise.rda.study.plan import Plan
-from premise.rda.study.tables import summarise
+from premise.studies.logs import logging_to
+from premise.studies.rda.plan import Plan
+from premise.studies.rda.tables import summarise
 
 with logging_to(snakemake.log[0]):
     plan = Plan(snakemake.params.study, Path())

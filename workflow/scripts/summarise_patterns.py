@@ -1,10 +1,10 @@
 from pathlib import Path
 
 from premise import Result
-from premise.bench.logs import logging_to
-from premise.bench.published import lists_page, lists_table
 from premise.io.atomic import write_text
 from premise.io.tables import write_table
+from premise.studies.benchmark.published import lists_page, lists_table
+from premise.studies.logs import logging_to
 
 with logging_to(snakemake.log[0]):
     paths = map(Path, snakemake.input.results)

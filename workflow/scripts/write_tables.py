@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from premise.bench import published
-from premise.bench.leaderboard import leaderboard, leaderboard_page
-from premise.bench.logs import logging_to
-from premise.bench.summary import RUN_COLUMNS, read_ceiling, read_runs, summarise
 from premise.io.atomic import write_text
 from premise.io.tables import write_table
+from premise.studies.benchmark import published
+from premise.studies.benchmark.leaderboard import leaderboard, leaderboard_page
+from premise.studies.benchmark.tables import RUN_COLUMNS, read_ceiling, read_runs, summarise
+from premise.studies.logs import logging_to
 
 with logging_to(snakemake.log[0]):
     runs, ceiling = read_runs(snakemake.input.runs), read_ceiling(snakemake.input.ceiling)

@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from premise.bench.contract import Found, conjunction
-from premise.dataset import Dataset
+from premise.core.dataset import Dataset
 from premise.errors import InputError
-from premise.mining.kernels import integer_bits
+from premise.mining.paper.kernels import integer_bits
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from scipy.special import gammaln, logsumexp, xlog1py, xlogy
 
 from premise.bench.algorithms.closed_itemsets import Itemsets, closed_itemsets
 from premise.bench.contract import Found, conjunction
-from premise.dataset import Dataset
+from premise.core.dataset import Dataset
 from premise.errors import InputError
 
 _TIE = 1e-9

@@ -19,9 +19,9 @@ from torch.nn.functional import dropout
 from tqdm import tqdm
 
 from premise.io.atomic import replacing
-from premise.io.ner_corpora import Sentence
 from premise.models.device import best_device
 from premise.studies.ner.crf import Crf
+from premise.studies.ner.readers import Sentence
 from premise.studies.ner.tagger import batches_by_length
 from premise.studies.ner.tags import Tags, to_iobes
 from premise.studies.ner.vectors import WordVectors

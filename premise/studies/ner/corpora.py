@@ -9,8 +9,8 @@ import numpy as np
 
 from premise.errors import InputError
 from premise.io.atomic import write_text
-from premise.io.ner_corpora import Document, Sentence, read_documents
 from premise.io.text import read_json
+from premise.studies.ner.readers import Document, Sentence, read_documents
 from premise.studies.ner.tags import map_types
 from premise.studies.ner.targets import CONLL_FILES, ROLES
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 
 from premise.errors import InputError
-from premise.io.ner_corpora import Sentence
 from premise.studies.ner.corpora import Corpus
+from premise.studies.ner.readers import Sentence
 from premise.studies.ner.tagger import Tagger
 from premise.studies.ner.tags import Tags, error_flags, keep_types, score, to_iob2
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from premise.report.figures import COLOURS, new_figure
+from premise.studies.figures import COLOURS, new_figure
 from premise.studies.ner.summary import ARM_LABELS, PUBLISHED
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 import pandas as pd
 
 import premise
-from premise.counting import check_held_out
+from premise.core.counting import check_held_out
 from premise.studies.ner.vectors import WordVectors
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from premise.bench import markdown
-from premise.bench.markdown import number
+from premise.report import markdown
+from premise.report.markdown import number
 from premise.report.page import render_page
 from premise.result import Result
 from premise.studies.ner.summary import ARM_LABELS, PUBLISHED, PUBLISHED_CONLL_F1

@@ -10,7 +10,7 @@ from seqeval.metrics import sequence_labeling, v1
 from seqeval.scheme import IOB2
 
 from premise.errors import InputError
-from premise.io.ner_corpora import TAG
+from premise.studies.ner.readers import TAG
 
 Tags = tuple[str, ...]
 Mode = Literal["lenient", "strict"]

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from premise.errors import InputError
 from premise.io.atomic import write_text
-from premise.io.vqa_questions import Questions
+from premise.studies.vqa.questions import Questions
 
 _IMAGES_PER_CHECKPOINT = 64
 

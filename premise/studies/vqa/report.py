@@ -6,8 +6,8 @@ from dataclasses import replace
 import pandas as pd
 
 from premise import Result
-from premise.bench import markdown
 from premise.io.rows import as_objects
+from premise.report import markdown
 from premise.studies.vqa.mining import CONFIRMED_BELOW, HOLDS_BELOW
 
 _SHOWN = 10

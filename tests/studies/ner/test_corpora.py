@@ -5,8 +5,8 @@ import datasets
 import pytest
 
 from premise.errors import InputError
-from premise.io.ner_corpora import Sentence, read_documents
 from premise.studies.ner.corpora import Corpus, read_conll2003, read_target
+from premise.studies.ner.readers import Sentence, read_documents
 from premise.studies.ner.tags import entities
 from premise.studies.ner.targets import find_targets
 

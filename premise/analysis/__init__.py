@@ -1,0 +1,1 @@
+"""What to do with patterns once they are found."""

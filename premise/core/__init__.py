@@ -1,0 +1,1 @@
+"""The records that every other part speaks: rows, conditions, targets and patterns."""

@@ -1,0 +1,151 @@
+"""Rows of tokens, with their other columns."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from operator import length_hint
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from premise.core.columns import Columns
+from premise.core.tokenizer import Tokenizer
+from premise.errors import InputError
+
+Text = str | Sequence[str]
+"""A string to tokenize, or tokens to take as they are."""
+
+_MAX_ROWS = 20_000_000
+_MAX_TOKENS = 2**31 - 1  # the matrix has 32-bit indices
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Rows:
+    """What conditions are matched on. A `Dataset` adds what is to be explained."""
+
+    vocabulary: tuple[str, ...]
+    matrix: csr_array
+    """Rows x tokens, boolean, with sorted indices."""
+    texts: Sequence[Text]
+    """The rows as the user gave them; from several columns, their marked tokens in order."""
+    lengths: NDArray[np.int64]
+    """Tokens in each row, repeats included."""
+    tokenizer: Tokenizer = field(default_factory=Tokenizer)
+    metadata: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """Other columns by name, which may serve as covariates."""
+    columns: Columns | None = None
+    """How the rows were read, if they came from a table."""
+    cells: Mapping[str, NDArray[np.object_]] = field(default_factory=dict)
+    """The mined, gold and predicted columns as written, for showing examples."""
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def take(self, rows: NDArray[np.integer]) -> Self:
+        """The rows with these indices, over the same vocabulary."""
+        arrays = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return replace(
+            self,
+            matrix=self.matrix[rows],
+            texts=[self.texts[row] for row in rows],
+            metadata={name: values[rows] for name, values in self.metadata.items()},
+            cells={name: values[rows] for name, values in self.cells.items()},
+            **{name: each[rows] for name, each in arrays.items() if isinstance(each, np.ndarray)},
+        )
+
+    def cover(self, clauses: Sequence[Sequence[str]]) -> NDArray[np.bool_]:
+        """The rows that hold exactly one token of every clause."""
+        covered = np.ones(len(self), bool)
+        starts, rows = self._by_token.indptr, self._by_token.indices
+        for clause in clauses:
+            held = np.zeros(len(self), np.int16)
+            for index in {self._ids[token] for token in clause if token in self._ids}:
+                held[rows[starts[index] : starts[index + 1]]] += 1
+            covered &= held == 1
+        return covered
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {token: index for index, token in enumerate(self.vocabulary)}
+
+    @cached_property
+    def _by_token(self) -> Any:
+        return self.matrix.tocsc()
+
+
+def number_tokens(
+    rows: Sequence[Text], tokenizer: Tokenizer
+) -> tuple[tuple[str, ...], NDArray[np.int32], NDArray[np.int64]]:
+    """The sorted vocabulary, the rows' ids laid end to end, and the rows' lengths."""
+    # Numbering tokens as they come keeps one string a word in memory, not one a token.
+    first_seen: defaultdict[str, int] = defaultdict(count().__next__)
+    number = first_seen.__getitem__
+    ids, lengths = array("i"), array("q")
+    for row in rows:
+        tokens = tokenizer(row) if isinstance(row, str) else row
+        ids.extend(map(number, tokens))
+        lengths.append(len(tokens))
+    vocabulary = tuple(sorted(first_seen))
+    ranks = np.argsort(list(map(number, vocabulary))).astype(np.int32)
+    return vocabulary, ranks[np.asarray(ids)], np.array(lengths, np.int64)
+
+
+def incidence_matrix(
+    token_ids: NDArray[np.int32], lengths: NDArray[np.int64], n_tokens: int
+) -> csr_array:
+    """Rows x tokens from the rows' ids laid end to end. A repeat within a row counts once."""
+    if len(token_ids) > _MAX_TOKENS:
+        raise InputError(
+            f"the texts have {len(token_ids):,} tokens, and the limit is {_MAX_TOKENS:,}; "
+            "give a random sample of them"
+        )
+    starts = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+    present = np.ones(len(token_ids), bool)
+    matrix = csr_array((present, token_ids.copy(), starts), shape=(len(lengths), n_tokens))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def check_row_limit(n_rows: int, source: object) -> None:
+    if n_rows > _MAX_ROWS:
+        raise InputError(
+            f"{source} has {n_rows:,} rows, and the limit is {_MAX_ROWS:,}; "
+            "give a random sample of them"
+        )
+
+
+def is_frame(source: object) -> bool:
+    """Whether this is a table of pandas, Hugging Face or the like, and not one of its columns."""
+    return hasattr(type(source), "columns") or hasattr(type(source), "column_names")
+
+
+def as_rows(texts: Iterable[Text]) -> list[Text]:
+    """Check that every row is a string or a list of strings."""
+    if is_frame(texts):  # iterating would give its headers
+        raise InputError("texts is a whole table; give one column of it, or premise.load(table)")
+    if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
+        raise InputError(f"texts must be a list with one text a row, not a {type(texts).__name__}")
+    check_row_limit(length_hint(texts), "the list of texts")
+    return [_as_row(text, row) for row, text in enumerate(texts)]
+
+
+def _as_row(text: Any, row: int) -> Text:
+    if isinstance(text, str):
+        return text
+    if isinstance(text, list | tuple | set | frozenset | np.ndarray):
+        for token in text:
+            if not isinstance(token, str):
+                raise InputError(f"the text at index {row} holds {token!r}; tokens must be strings")
+        return sorted(text) if isinstance(text, set | frozenset) else list(map(str, text))
+    raise InputError(
+        f"the text at index {row} is {text!r}; give a string or a list of tokens ('' if empty)"
+    )
+
+
+def tokenize(rows: Sequence[Text], tokenizer: Tokenizer) -> list[Sequence[str]]:
+    return [tokenizer(row) if isinstance(row, str) else row for row in rows]

@@ -1,0 +1,1 @@
+"""The label objective: describe the target, given the text."""

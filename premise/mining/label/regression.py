@@ -1,0 +1,202 @@
+"""Logistic regression of the flags on covariates and patterns, exactly and many times over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import exp, log, log1p
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from premise._jit import kernel
+from premise.mining.label.covariates import Covariates
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Rows = NDArray[np.uint32]
+
+RIDGE = 0.02
+"""Just enough to keep a weight finite where every covered row is an error."""
+
+_CONVERGED_NATS = 1e-3
+
+
+class _Cells(NamedTuple):
+    """A sparse design. Cell c has the values[starts[c]:starts[c + 1]], at rising features."""
+
+    starts: Ints
+    features: Ints
+    values: Floats
+    sizes: Floats
+    n_errors: Floats
+
+
+@dataclass(frozen=True)
+class Fit:
+    weights: Floats
+    """The covariates', then the patterns'."""
+    active: NDArray[np.bool_]
+    bits: float
+    """The flags' code length, with the ridge penalty."""
+    hessian: Floats
+
+    @cached_property
+    def covariance(self) -> NDArray[np.floating]:
+        return np.linalg.inv(self.hessian)
+
+
+class Regression:
+    """Rows that share their covariates and patterns form a cell, and a fit visits only cells."""
+
+    def __init__(self, errors: NDArray[np.bool_], covariates: Covariates, covers: Sequence[Rows]):
+        self.first_pattern = covariates.n_features
+        self._n_weights = self.first_pattern + len(covers)
+        self._cell, self._cells = _group_rows(
+            errors,
+            covariates.stratum,
+            covariates.features,
+            covariates.values,
+            np.cumsum([0, *map(len, covers)]),
+            np.concatenate([np.zeros(0, np.uint32), *covers]),
+            self.first_pattern,
+        )
+
+    def fit(self, start: Floats | None = None, active: NDArray[np.bool_] | None = None) -> Fit:
+        """Newton's method, halving a step that overshoots. Inactive weights stay at 0."""
+        active = np.ones(self._n_weights, bool) if active is None else active
+        weights = np.zeros(self._n_weights) if start is None else start * active
+        nats, gradient, hessian = _derivatives(self._cells, weights, active)
+        while True:
+            step = np.linalg.solve(hessian, gradient)
+            if step @ gradient / 2 < _CONVERGED_NATS:
+                return Fit(
+                    weights - step, active, float(nats - step @ gradient / 2) / log(2), hessian
+                )
+            step /= max(1, np.abs(step).max() / 4)  # longer steps land where the curve is flat
+            while (trial := _derivatives(self._cells, weights - step, active))[0] > nats:
+                step /= 2
+            weights = weights - step
+            nats, gradient, hessian = trial
+
+    def without(self, fit: Fit, patterns: Sequence[int]) -> Fit:
+        """The fit less some patterns, started where the other weights make up for them."""
+        dropped = self.first_pattern + np.array(patterns)
+        response = fit.covariance[:, dropped]
+        start = fit.weights - response @ np.linalg.solve(response[dropped], fit.weights[dropped])
+        active = fit.active.copy()
+        active[dropped] = False
+        return self.fit(start, active)
+
+    def estimate_gains(self, fit: Fit) -> tuple[Floats, Floats]:
+        """For each pattern, about the bits that `without` would lose, and its independence.
+
+        Independence runs from 0, where other patterns could replace it, to 1. The estimate is
+        the loss with the other weights held, times that, and is good where it is near 1.
+        """
+        independence = 1 / (np.diag(fit.hessian) * np.diag(fit.covariance))
+        bits = _losses_without(self._cells, fit.weights, self.first_pattern) / log(2)
+        return (bits * independence)[self.first_pattern :], independence[self.first_pattern :]
+
+    def logits(self, fit: Fit) -> Floats:
+        """For each row."""
+        starts, features, values = self._cells[:3]
+        return np.add.reduceat(fit.weights[features] * values, starts[:-1])[self._cell]
+
+
+@kernel
+def _group_rows(
+    errors: NDArray[np.bool_],
+    stratum: Ints,
+    stratum_features: Ints,
+    stratum_values: Floats,
+    cover_starts: Ints,
+    cover_rows: Rows,
+    first_pattern: int,
+) -> tuple[Ints, _Cells]:
+    """Each row's cell, and the cells."""
+    n_patterns, width = len(cover_starts) - 1, stratum_features.shape[1]
+    # Each pattern splits the groups that it meets.
+    group, n_groups = stratum.copy(), len(stratum_features)
+    split_into = np.zeros(n_groups + len(cover_rows), np.int64)
+    n_entries = np.zeros(len(errors), np.int64)
+    for pattern in range(n_patterns):
+        first_new = n_groups
+        for row in cover_rows[cover_starts[pattern] : cover_starts[pattern + 1]]:
+            if split_into[group[row]] < first_new:
+                split_into[group[row]] = n_groups
+                n_groups += 1
+            group[row] = split_into[group[row]]
+            n_entries[row] += 1
+
+    cell_of = np.zeros(n_groups, np.int64) - 1
+    starts, example = np.zeros(n_groups + 1, np.int64), np.zeros(n_groups, np.int64)
+    sizes, n_errors, n_cells = np.zeros(n_groups), np.zeros(n_groups), 0
+    for row in range(len(errors)):
+        if cell_of[group[row]] < 0:
+            cell_of[group[row]], example[n_cells] = n_cells, row
+            starts[n_cells + 1] = starts[n_cells] + width + n_entries[row]
+            n_cells += 1
+        group[row] = cell_of[group[row]]
+        sizes[group[row]] += 1
+        n_errors[group[row]] += errors[row]
+
+    features, values = np.zeros(starts[n_cells], np.int64), np.ones(starts[n_cells])
+    filled = starts.copy()
+    for cell in range(n_cells):
+        for place in range(width):
+            features[filled[cell]] = stratum_features[stratum[example[cell]], place]
+            values[filled[cell]] = stratum_values[stratum[example[cell]], place]
+            filled[cell] += 1
+    for pattern in range(n_patterns):
+        for row in cover_rows[cover_starts[pattern] : cover_starts[pattern + 1]]:
+            if example[group[row]] == row:
+                features[filled[group[row]]] = first_pattern + pattern
+                filled[group[row]] += 1
+    return group, _Cells(starts[: n_cells + 1], features, values, sizes, n_errors)
+
+
+@kernel
+def _derivatives(
+    cells: _Cells, weights: Floats, active: NDArray[np.bool_]
+) -> tuple[float, Floats, Floats]:
+    """The penalised loss in nats, its gradient and its Hessian."""
+    starts, features, values, sizes, n_errors = cells
+    nats, gradient = 0.0, np.zeros(len(weights))
+    hessian = np.zeros((len(weights), len(weights)))
+    for cell in range(len(starts) - 1):
+        logit = 0.0
+        for at in range(starts[cell], starts[cell + 1]):
+            logit += weights[features[at]] * values[at]
+        odds = exp(-abs(logit))
+        rate = (1 if logit > 0 else odds) / (1 + odds)
+        nats += sizes[cell] * (max(logit, 0) + log1p(odds)) - n_errors[cell] * logit
+        for at in range(starts[cell], starts[cell + 1]):
+            gradient[features[at]] += (sizes[cell] * rate - n_errors[cell]) * values[at]
+            curvature = sizes[cell] * rate * (1 - rate) * values[at]
+            for earlier in range(starts[cell], at + 1):
+                hessian[features[at], features[earlier]] += curvature * values[earlier]
+    for i in range(len(weights)):
+        nats += RIDGE * weights[i] ** 2 / 2
+        gradient[i] = (gradient[i] + RIDGE * weights[i]) * active[i]
+        hessian[i, i] += RIDGE
+        for j in range(i):
+            hessian[i, j] = hessian[j, i] = hessian[i, j] * (active[i] and active[j])
+    return nats, gradient, hessian
+
+
+@kernel
+def _losses_without(cells: _Cells, weights: Floats, first_pattern: int) -> Floats:
+    """The nats that setting one pattern's weight to 0 adds to the loss, for each weight."""
+    starts, features, values, sizes, n_errors = cells
+    losses = -RIDGE * weights**2 / 2
+    for cell in range(len(starts) - 1):
+        logit = 0.0
+        for at in range(starts[cell], starts[cell + 1]):
+            logit += weights[features[at]] * values[at]
+        softplus = np.logaddexp(0.0, logit)
+        for feature in features[starts[cell] : starts[cell + 1]]:
+            if feature >= first_pattern and weights[feature]:
+                rise = np.logaddexp(0.0, logit - weights[feature]) - softplus
+                losses[feature] += sizes[cell] * rise + n_errors[cell] * weights[feature]
+    return losses

@@ -1,0 +1,1 @@
+"""PREMISE as published: compress the text, given the flags."""

@@ -1,0 +1,82 @@
+"""The costly part of the study: the online codes."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, product
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from premise.io.atomic import replacing, write_text
+from premise.io.text import read_json
+from premise.rda import capabilities
+from premise.rda.analysis import code_rows, draw_arm
+from premise.rda.hiding import MASK
+from premise.rda.inputs import Row, as_targets, tokenize_rows
+from premise.rda.learners import EncoderLearner, NgramLearner
+from premise.studies.rda import corpora as rda_corpora
+from premise.studies.rda.plan import ORIGINAL
+
+
+def read_corpus(name: str, files: Sequence[str], max_rows: int | None) -> rda_corpora.Corpus:
+    if name.startswith("hotpotqa_"):
+        corpus = rda_corpora.read_hotpotqa(*files, task=name.removeprefix("hotpotqa_"))
+    else:
+        corpus = getattr(rda_corpora, f"read_{name}")(*files)
+    return corpus.sample(max_rows)
+
+
+def write_tags(corpus: rda_corpora.Corpus, tagger: str, path: str) -> None:
+    tags = capabilities.tag_rows(tokenize_rows(corpus.texts), tagger, progress=True)
+    write_text(path, json.dumps(tags))
+
+
+def write_codes(
+    corpus: rda_corpora.Corpus,
+    capability: str,
+    seeds: Iterable[int],
+    *,
+    encoder: Mapping[str, Any] | None,
+    tags: str | None,
+    path: str,
+) -> None:
+    """Store arrays with one entry for each arm and seed."""
+    rows = tokenize_rows(corpus.texts)
+    targets = as_targets(corpus.labels, len(rows), regression=False)
+    learner = EncoderLearner(**encoder) if encoder else NgramLearner()
+    arms: capabilities.Arms = {ORIGINAL: lambda _: rows}
+    if capability != ORIGINAL:
+        arms = _capability(capability, corpus, tags).arms(corpus.texts, rows)
+    records = []
+    for arm, seed in tqdm(list(product(arms, seeds)), unit="code"):
+        drawn = draw_arm(arms[arm], seed)
+        code = code_rows(drawn, targets, learner, seed)
+        records.append(
+            {
+                "arm": arm,
+                "seed": seed,
+                "row_bits": code.row_bits,
+                "order": code.order,
+                "ends": code.ends,
+                "tokens_hidden": max(_visible_tokens(rows) - _visible_tokens(drawn), 0),
+            }
+        )
+    arrays: dict[str, Any] = {key: [record[key] for record in records] for key in records[0]}
+    with replacing(path) as scratch:
+        np.savez_compressed(scratch, **arrays)
+
+
+def _capability(name: str, corpus: rda_corpora.Corpus, tags: str | None) -> capabilities.Capability:
+    kind, _, detail = name.partition("_")
+    if kind == "order":
+        return capabilities.word_order()
+    if kind == "pos" and tags:
+        return capabilities.part_of_speech(detail, tags=map(tuple, read_json(tags)))
+    if kind in ("male", "female"):
+        return capabilities.gendered_words(kind, delete=detail == "deleted")
+    return capabilities.added_column(corpus.columns[name])
+
+
+def _visible_tokens(rows: Sequence[Row]) -> int:
+    return sum(len(text) - text.count(MASK) for text in chain.from_iterable(rows))

@@ -1,0 +1,77 @@
+"""From the stored codes to the study's tables."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from premise.rda.comparison import Comparison, estimate_saving
+from premise.rda.online import Code
+from premise.studies.rda.plan import ORIGINAL, Plan, Trial
+
+_ADDED = ("subquestions", "explanations")
+
+
+def summarise(plan: Plan, paths: Sequence[str]) -> dict[str, pd.DataFrame]:
+    """The tables "savings", "codes" and "curves". `paths` are the outputs of `plan.jobs()`."""
+    codes: dict[tuple[str, ...], dict[str, list[Code]]] = defaultdict(lambda: defaultdict(list))
+    lengths, curves = [], []
+    for job, path in zip(plan.jobs(), paths, strict=True):
+        key = {name: job[name] for name in ("corpus", "learner", "capability")}
+        for record in _read_records(path):
+            code = Code(row_bits=record["row_bits"], order=record["order"], ends=record["ends"])
+            codes[tuple(key.values())][record["arm"]].append(code)
+            arm = key | {"arm": record["arm"]}
+            size = {"seed": record["seed"], "rows": len(code.order), "bits": code.bits}
+            lengths.append(arm | size | {"tokens_hidden": record["tokens_hidden"]})
+            for end, bits in zip(code.ends, code.curve, strict=True):
+                curves.append(arm | {"end": end, "bits_per_label": bits})
+    comparisons = {trial: _comparison(trial, codes) for trial in plan.trials}
+    blocks = pd.DataFrame(curves).groupby([*key, "arm", "end"], sort=False)["bits_per_label"]
+    return {
+        "savings": pd.DataFrame(_savings(comparisons)).round(2),
+        "codes": pd.DataFrame(lengths).round(2),
+        "curves": blocks.agg(bits_per_label="mean", standard_error="sem").round(5).reset_index(),
+    }
+
+
+def _read_records(path: str) -> list[dict[str, Any]]:
+    with np.load(path) as stored:
+        arrays = {name: stored[name] for name in stored.files}
+    columns = (array if array.ndim > 1 else array.tolist() for array in arrays.values())
+    return [dict(zip(arrays, values, strict=True)) for values in zip(*columns, strict=True)]
+
+
+def _comparison(trial: Trial, codes: Mapping[tuple[str, ...], Mapping[str, Any]]) -> Comparison:
+    arms = {
+        **codes[trial.corpus, trial.learner, ORIGINAL],
+        **codes[trial.corpus, trial.learner, trial.capability],
+    }
+    seeds = tuple(range(len(arms[ORIGINAL])))
+    adds = trial.question in _ADDED
+    return Comparison(capability=trial.capability, adds=adds, seeds=seeds, codes=arms)
+
+
+def _savings(comparisons: Mapping[Trial, Comparison]) -> Iterator[dict[str, Any]]:
+    for trial, comparison in comparisons.items():
+        baselines = [arm for arm in ("control", ORIGINAL) if arm in comparison.codes]
+        for against in baselines:
+            row = _row(trial, against, comparison.differences(against))
+            yield row | {"verdict": comparison.verdict}
+        gender, _, how = trial.capability.partition("_")
+        male = comparisons.get(replace(trial, capability=f"male_{how}"))
+        if gender == "female" and male:
+            for against in baselines:
+                excess = male.differences(against) - comparison.differences(against)
+                yield _row(replace(trial, capability=f"excess_{how}"), against, excess)
+
+
+def _row(trial: Trial, against: str, differences: Any) -> dict[str, Any]:
+    saving = asdict(estimate_saving(differences))
+    low, high = saving.pop("interval")
+    n_seeds, n_rows = differences.shape
+    size = {"against": against, "rows": n_rows, "seeds": n_seeds}
+    return asdict(trial) | size | saving | {"low": low, "high": high}

@@ -1,0 +1,72 @@
+"""A check of the rewrites themselves, on a model that is known to have a shortcut."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from premise.shortcuts import Replacement, mine, rewrite, suggest_replacements
+from premise.studies.shortcuts.black_box import paired, train
+
+_AUXILIARY = re.compile(r"\b(is|are|was|were|has|have|had) ")
+
+
+def compare_planted(
+    claims: pd.DataFrame,
+    unseen: pd.DataFrame,
+    *,
+    phrases: Sequence[str],
+    share: float,
+    settings: Mapping[str, Any],
+    tagger: str,
+    wordnet: str | None,
+    seed: int,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each replacement's outcome on a model of each of the `arms`, and every rewritten claim.
+
+    The phrases must not change a claim's truth. Each goes into unseen claims of both labels, and
+    the rewrites delete it, or swap in the synonym that the planted claims' rules suggest.
+    """
+    training = arms(claims, phrases, share, seed)
+    rules = mine(training["planted"]["claim"], training["planted"]["label"], tags=tagger)
+    ranked = [str(rule) for rule in rules.shown() if rule.significant and not rule.neutral]
+    ranks = {phrase: ranked.index(phrase) + 1 for phrase in phrases if phrase in ranked}
+    replacements = [Replacement(phrase, "", "keep") for phrase in phrases]
+    suggested = suggest_replacements(rules, wordnet=wordnet)
+    replacements += [each for each in suggested if each.old in phrases and each.expect == "keep"]
+
+    probes = unseen[unseen["claim"].map(_AUXILIARY.search).notna()]
+    texts = list(map(_plant, probes["claim"], np.resize(phrases, len(probes))))
+    outcomes, rewritten = [], []
+    for name, rows in training.items():
+        encoder = train(rows, settings, seed)
+        reliance = rewrite(texts, replacements, encoder.predict, pairs=probes["evidence"])
+        accuracy = (unseen["label"] == encoder.predict(paired(unseen))).mean()
+        outcomes.append(reliance.to_frame().assign(model=name, accuracy=accuracy))
+        rewritten.append(reliance.rewritten().assign(model=name))
+    table = pd.concat(outcomes)
+    return table.assign(mined_rank=table["old"].map(ranks).astype("Int64")), pd.concat(rewritten)
+
+
+def arms(
+    claims: pd.DataFrame, phrases: Sequence[str], share: float, seed: int
+) -> dict[str, pd.DataFrame]:
+    """The claims with a phrase in `share` of the refuted ones, in as many of any label, or in none.
+
+    Untouched claims are no sure control: their own shortcuts may carry over to a like phrase.
+    """
+    random = np.random.default_rng(seed)
+    with_phrase = list(map(_plant, claims["claim"], random.choice(phrases, len(claims))))
+    draws, refuted = random.random(len(claims)), claims["label"] == "REFUTES"
+    chosen = {"planted": refuted & (draws < share), "control": draws < share * refuted.mean()}
+    return {
+        name: claims.assign(claim=np.where(rows, with_phrase, claims["claim"]))
+        for name, rows in chosen.items()
+    } | {"untouched": claims}
+
+
+def _plant(claim: str, phrase: str) -> str:
+    """The claim with the phrase after its first auxiliary, if it has one."""
+    return _AUXILIARY.sub(lambda found: f"{found[0]}{phrase} ", claim, count=1)
