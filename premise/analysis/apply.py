@@ -1,15 +1,14 @@
 """How saved patterns fare on new rows, or with a newer model."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import nan
 
-import numpy as np
-
-from premise.core.counting import count_flags, fisher_p
+from premise.core.counting import count_flags, lean_p
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings
-from premise.core.pattern import Pattern, wilson_interval
+from premise.core.pattern import Pattern
+from premise.stats.corrections import holm
+from premise.stats.counts import wilson_interval
 
 LEVEL = 0.05
 TOO_FEW = "too few rows to tell"
@@ -58,14 +57,6 @@ def apply_patterns(result: Findings, dataset: Dataset) -> list[Outcome]:
     return outcomes
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Corrected so that the chance of even one false alarm stays within the level."""
-    order = np.argsort(p_values)
-    corrected = np.empty(len(order))
-    corrected[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
-    return np.minimum(corrected, 1).tolist()
-
-
 def _counts_before(pattern: Pattern) -> tuple[int, int]:
     """Held-out rows if there are any: a pattern was chosen for looking extreme on the others."""
     held_out = pattern.held_out
@@ -84,7 +75,7 @@ def _judge_change(
     # "Fixed" takes evidence that the gap has closed, not just a lack of evidence that it is open.
     halfway = (rate_before + dataset.n_errors / len(dataset)) / 2
     gap_closed = wilson_interval(now[0], sum(now))[1] < halfway
-    stands_out = fisher_p(dataset, *now, "error") < LEVEL
+    stands_out = lean_p(dataset, *now, "error") < LEVEL
     return "fixed" if pattern.direction == "error" and gap_closed and not stands_out else "improved"
 
 

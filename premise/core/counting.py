@@ -1,12 +1,12 @@
 """The statistics of given clauses on a data set, whichever miner found them."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
 from premise.core.dataset import Dataset
 from premise.core.pattern import Clauses, Direction, HeldOut, Pattern
+from premise.stats.counts import fisher_p
 
 
 def count_pattern(dataset: Dataset, clauses: Iterable[Sequence[str]]) -> Pattern:
@@ -32,7 +32,7 @@ def pattern_from_counts(
         n_errors=n_errors,
         n_correct=n_correct,
         lift=n_errors / expected if expected else 1.0,
-        p_value=fisher_p(dataset, n_errors, n_correct, direction) if p_value is None else p_value,
+        p_value=lean_p(dataset, n_errors, n_correct, direction) if p_value is None else p_value,
         excess_errors=n_errors - expected,
         gain_bits=gain_bits,
     )
@@ -40,7 +40,7 @@ def pattern_from_counts(
 
 def check_held_out(pattern: Pattern, held_out: Dataset) -> HeldOut:
     n_errors, n_correct = count_flags(held_out, pattern.clauses)
-    p_value = fisher_p(held_out, n_errors, n_correct, pattern.direction)
+    p_value = lean_p(held_out, n_errors, n_correct, pattern.direction)
     return HeldOut(n_errors=n_errors, n_correct=n_correct, p_value=p_value)
 
 
@@ -51,18 +51,9 @@ def count_flags(dataset: Dataset, clauses: Sequence[Sequence[str]]) -> tuple[int
     return n_errors, len(flags) - n_errors
 
 
-def fisher_p(dataset: Dataset, n_errors: int, n_correct: int, direction: Direction) -> float:
-    """The hypergeometric tail. scipy's takes a millisecond, and some miners give thousands."""
-    hits, of_label = n_errors, dataset.n_errors
-    if direction == "correct":
-        hits, of_label = n_correct, len(dataset) - dataset.n_errors
-    covered, others = n_errors + n_correct, len(dataset) - of_label
-    k = np.arange(hits, min(of_label, covered) + 1)
-    ways = _log_choose(of_label, k) + _log_choose(others, covered - k)
-    return min(float(np.exp(ways - _log_choose(len(dataset), covered)).sum()), 1.0)
-
-
-def _log_choose(n: int, k: Any) -> Any:
-    from scipy.special import gammaln
-
-    return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+def lean_p(dataset: Dataset, n_errors: int, n_correct: int, direction: Direction) -> float:
+    """Fisher's one-sided p for rows with these counts."""
+    n_rows, n_covered = len(dataset), n_errors + n_correct
+    if direction == "error":
+        return fisher_p(n_errors, n_covered, dataset.n_errors, n_rows)
+    return fisher_p(n_correct, n_covered, n_rows - dataset.n_errors, n_rows)

@@ -1,13 +1,13 @@
 """One finding: a conjunction of clauses and how the flags fall where it holds."""
 
 from dataclasses import dataclass
-from math import nan, sqrt
+from math import nan
 from typing import Literal
+
+from premise.stats.counts import wilson_interval
 
 Clauses = tuple[tuple[str, ...], ...]
 Direction = Literal["error", "correct"]
-
-_Z_95 = 1.959964
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,15 +59,6 @@ class Pattern:
     def interval(self) -> tuple[float, float]:
         """The 95% Wilson interval of the error rate."""
         return wilson_interval(self.n_errors, self.n_rows)
-
-
-def wilson_interval(hits: int, trials: int) -> tuple[float, float]:
-    if not trials:
-        return 0.0, 1.0
-    centre = hits + _Z_95**2 / 2
-    spread = _Z_95 * sqrt(hits * (trials - hits) / trials + _Z_95**2 / 4)
-    scale = trials + _Z_95**2
-    return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
 
 
 def format_clauses(clauses: Clauses) -> str:

@@ -5,7 +5,6 @@ import pytest
 
 import premise
 from premise import Dataset, Result
-from premise.analysis.apply import holm
 from premise.core.pattern import HeldOut
 
 
@@ -57,11 +56,6 @@ def test_an_unchanged_model_rarely_gets_any_other_verdict():
         result = Result.from_clauses(sample(), [[[word]] for word in words], miner="test")
         alarms += result.apply(sample())["verdict"].isin(["fixed", "improved", "worse"]).any()
     assert alarms <= 6  # uncorrected tests would raise about 17
-
-
-def test_holm():
-    assert holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
-    assert holm([]) == []
 
 
 def test_texts_with_flags_and_tables_are_read_as_the_mined_rows():

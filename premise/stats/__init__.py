@@ -1,0 +1,1 @@
+"""Each test, interval and correction, once. Nothing here knows of texts."""

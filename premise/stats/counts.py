@@ -1,0 +1,47 @@
+"""Tests and intervals for counts."""
+
+from math import lgamma, sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Z_95 = 1.959964
+
+
+def fisher_p(hits: int, n_drawn: int, n_positive: int, n_rows: int) -> float:
+    """The chance that `hits` or more of `n_drawn` random rows are among the `n_positive`.
+
+    scipy's hypergeometric tail takes a millisecond a call, and a miner may need thousands.
+    """
+    n_negative = n_rows - n_positive
+    if hits <= max(n_drawn - n_negative, 0):
+        return 1.0
+    first = _log_choose(n_positive, hits) + _log_choose(n_negative, n_drawn - hits)
+    # Beyond this the terms are too small to change the sum.
+    last = max(hits, n_drawn * n_positive / n_rows) + 6 * sqrt(n_drawn) + 1
+    k = np.arange(hits, min(n_positive, n_drawn, int(last)), dtype=float)
+    ratios = (n_positive - k) * (n_drawn - k) / ((k + 1) * (n_negative - n_drawn + k + 1))
+    log_terms = first - _log_choose(n_rows, n_drawn) + np.append(0, np.log(ratios).cumsum())
+    return min(float(np.exp(log_terms).sum()), 1.0)
+
+
+def fisher_p_values(
+    hits: ArrayLike, n_drawn: ArrayLike, n_positive: ArrayLike, n_rows: int
+) -> NDArray[np.float64]:
+    """`fisher_p` for arrays of counts. Each distinct table is computed once."""
+    tables, which = np.unique(np.c_[hits, n_drawn, n_positive], axis=0, return_inverse=True)
+    return np.array([fisher_p(a, b, c, n_rows) for a, b, c in tables.tolist()])[which.ravel()]
+
+
+def _log_choose(n: int, k: int) -> float:
+    return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
+
+
+def wilson_interval(hits: float, trials: float) -> tuple[float, float]:
+    """The 95% interval of a rate."""
+    if not trials:
+        return 0.0, 1.0
+    centre = hits + Z_95**2 / 2
+    spread = Z_95 * sqrt(hits * (trials - hits) / trials + Z_95**2 / 4)
+    scale = trials + Z_95**2
+    return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
