@@ -21,7 +21,7 @@ from premise.rda import hiding
 from premise.rda.gendered import GENDERED
 from premise.rda.inputs import Row, as_list, tokenize_rows
 from premise.result import Result
-from premise.shortcuts.rules import RuleSet
+from premise.shortcuts import RuleSet
 
 Draw = Callable[[Generator], list[Row]]
 """The rows of one arm, given the seed's random numbers."""

@@ -10,7 +10,7 @@ from premise.core.dataset import Dataset
 from premise.errors import InputError
 from premise.rda.inputs import Row
 from premise.result import Result
-from premise.shortcuts.rules import RuleSet
+from premise.shortcuts import RuleSet
 
 MASK = "[MASK]"
 _FREQUENCY_TOLERANCE = 1.25

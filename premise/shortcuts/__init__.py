@@ -3,8 +3,9 @@
 from premise.shortcuts.mining import mine
 from premise.shortcuts.prediction import measure
 from premise.shortcuts.replacements import THESIS_REPLACEMENTS, Replacement
-from premise.shortcuts.rewrites import Reliance, rewrite
-from premise.shortcuts.rules import Rule, RuleSet
+from premise.shortcuts.results import Reliance, RuleSet
+from premise.shortcuts.rewrites import rewrite
+from premise.shortcuts.rules import Rule
 from premise.shortcuts.suggestions import suggest_replacements
 
 __all__ = [

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from premise.report.terminal import format_table
 from premise.report.wording import count, p_value, percent, printable
-from premise.shortcuts.rewrites import Outcome, Reliance, Rewrite
-from premise.shortcuts.rules import ALPHA, Rule, RuleSet
+from premise.shortcuts.replacements import Rewrite, RewriteOutcome
+from premise.shortcuts.rules import ALPHA, MinedRules, Rule
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +21,7 @@ _REPLACEMENT_COLUMNS = ["old", "new", "expect", "source", "unverified"]
 _COMMONEST_TAGS = 6
 
 
-def describe_rules(rules: RuleSet) -> str:
+def describe_rules(rules: MinedRules) -> str:
     words = [rule for rule in rules.rules if not rule.tag_positions]
     n_neutral = sum(not rule.tag_positions for rule in rules.neutral)
     lines = [
@@ -37,7 +37,7 @@ def describe_rules(rules: RuleSet) -> str:
     return "\n".join(lines)
 
 
-def format_rules(rules: RuleSet, top: int = 15) -> str:
+def format_rules(rules: MinedRules, top: int = 15) -> str:
     sections: dict[str, list[Rule]] = {}
     shown = rules.shown()
     for kind, found in ("Rules", shown), ("Rules with tags", rules.shown(generalised=True)):
@@ -61,11 +61,11 @@ def format_rules(rules: RuleSet, top: int = 15) -> str:
     return "\n\n".join(parts)
 
 
-def format_reliance(reliance: Reliance) -> str:
-    applied = [outcome for outcome in reliance.outcomes if outcome.rewrites]
+def format_outcomes(outcomes: Sequence[RewriteOutcome]) -> str:
+    applied = [outcome for outcome in outcomes if outcome.rewrites]
     header = ["rows", "should", "flip rate", "unexpected", "caught", "source", "replacement"]
     lines = ["Rewrites", format_table(header, list(map(_outcome_cells, applied)))]
-    if idle := len(reliance.outcomes) - len(applied):
+    if idle := len(outcomes) - len(applied):
         lines.append(f"{count(idle, 'replacement')} matched no text.")
     if any(outcome.replacement.automatic for outcome in applied):
         lines.append(UNVERIFIED)
@@ -77,21 +77,21 @@ def rule_frame(rules: Iterable[Rule]) -> "pd.DataFrame":
     return _frame(rows, [field.name for field in fields(Rule)])
 
 
-def outcome_frame(reliance: Reliance) -> "pd.DataFrame":
+def outcome_frame(outcomes: Sequence[RewriteOutcome]) -> "pd.DataFrame":
     rates = ["n_flips", "flip_rate", "unexpected_rate", "caught"]
     rows = [
         _replacement_cells(outcome)
         | {"n_rewritten": len(outcome.rewrites)}
         | {name: getattr(outcome, name) for name in rates}
-        for outcome in reliance.outcomes
+        for outcome in outcomes
     ]
     return _frame(rows, [*_REPLACEMENT_COLUMNS, "n_rewritten", *rates])
 
 
-def rewritten_frame(reliance: Reliance) -> "pd.DataFrame":
+def rewritten_frame(outcomes: Sequence[RewriteOutcome]) -> "pd.DataFrame":
     rows = [
         _replacement_cells(outcome) | each._asdict()
-        for outcome in reliance.outcomes
+        for outcome in outcomes
         for each in outcome.rewrites
     ]
     return _frame(rows, [*_REPLACEMENT_COLUMNS, *Rewrite._fields])
@@ -103,7 +103,7 @@ def _frame(rows: list[dict[str, Any]], columns: list[str]) -> "pd.DataFrame":
     return pd.DataFrame(rows, columns=columns)
 
 
-def _replacement_cells(outcome: Outcome) -> dict[str, Any]:
+def _replacement_cells(outcome: RewriteOutcome) -> dict[str, Any]:
     return asdict(outcome.replacement) | {"unverified": outcome.replacement.automatic}
 
 
@@ -123,7 +123,7 @@ def _rule_table(rules: Sequence[Rule]) -> str:
     return format_table(list(rows[0]), [list(row.values()) for row in rows])
 
 
-def _outcome_cells(outcome: Outcome) -> list[str]:
+def _outcome_cells(outcome: RewriteOutcome) -> list[str]:
     replacement = outcome.replacement
     return [
         f"{len(outcome.rewrites):,}",

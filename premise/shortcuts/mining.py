@@ -10,9 +10,10 @@ from tqdm import tqdm
 
 from premise.core.rows import Text, as_rows
 from premise.errors import InputError
-from premise.shortcuts.corpus import Corpus, Tags, tagger_of
+from premise.shortcuts.index import SequenceIndex, Tags, tagger_of
 from premise.shortcuts.labels import as_labels, check_distinct, name_of
-from premise.shortcuts.rules import Rule, RuleSet
+from premise.shortcuts.results import RuleSet
+from premise.shortcuts.rules import Rule
 from premise.shortcuts.sequences import count_sequences
 from premise.shortcuts.significance import correct, fisher_p
 
@@ -48,8 +49,8 @@ def mine(
     supports = _min_supports(min_support, dict(zip(names, sizes.tolist(), strict=True)))
     # Rounded first, since 0.07 x 100 is a little over 7 in floating point.
     min_counts = np.ceil(np.round(np.array(list(supports.values())) * sizes, 9)).clip(min=1)
-    corpus = Corpus.of(rows, tags=tags, lowercase=lowercase, progress=progress)
-    found = _find(corpus, names, label_ids, max_length, min_counts, progress)
+    index = SequenceIndex(rows, tags=tags, lowercase=lowercase, progress=progress)
+    found = _find(index, names, label_ids, max_length, min_counts, progress)
     return RuleSet(
         rules=tuple(rule for rule in found if not rule.neutral),
         neutral=tuple(rule for rule in found if rule.neutral),
@@ -80,7 +81,7 @@ def _number_labels(labels: list[str]) -> tuple[list[str], NDArray[np.int64]]:
             f"the {len(labels)} rows have {len(names)} different labels, such as {names[0]!r:.60}; "
             "give each row's class"
         )
-    ids = {name: index for index, name in enumerate(names)}
+    ids = {name: id for id, name in enumerate(names)}
     return names, np.array([ids[label] for label in labels])
 
 
@@ -106,7 +107,7 @@ def _min_supports(
 
 
 def _find(
-    corpus: Corpus,
+    index: SequenceIndex,
     names: list[str],
     label_ids: NDArray[np.int64],
     max_length: int,
@@ -117,15 +118,15 @@ def _find(
     sizes = np.bincount(label_ids)
     has_label = np.eye(len(names), dtype=np.int32)[label_ids]
     # Sequences with the same sum of random row weights cover the same rows, bar a 2^-64 chance.
-    weights = np.random.default_rng(0).integers(2**64, size=corpus.n_rows, dtype=np.uint64)
+    weights = np.random.default_rng(0).integers(2**64, size=index.n_rows, dtype=np.uint64)
     sequences: list[list[int]] = []
     columns = []
-    levels = count_sequences(corpus, max_length, int(min_counts.min()))
-    for items, cover in tqdm(levels, "counting", max_length, unit="length", disable=not progress):
+    levels = count_sequences(index, max_length, int(min_counts.min()))
+    for symbols, cover in tqdm(levels, "counting", max_length, unit="length", disable=not progress):
         counts = cover @ has_label
         frequent = (counts >= min_counts).any(axis=1)
-        sequences += items[frequent].tolist()
-        columns.append((counts, frequent, (items >= corpus.n_words).any(axis=1), cover @ weights))
+        sequences += symbols[frequent].tolist()
+        columns.append((counts, frequent, (symbols >= index.n_words).any(axis=1), cover @ weights))
     if not sequences:
         return []
     counts, frequent, has_tag, digests = map(np.concatenate, zip(*columns, strict=True))
@@ -136,7 +137,7 @@ def _find(
     neutral = reaches.sum(axis=1) > 1
     label = np.where(neutral, (counts / sizes).argmax(axis=1), reaches.argmax(axis=1))
     hits = counts[np.arange(len(label)), label]
-    p_values = fisher_p(hits, totals, sizes[label], corpus.n_rows)
+    p_values = fisher_p(hits, totals, sizes[label], index.n_rows)
     corrected = np.ones(len(p_values))
     for family in np.unique(has_tag):  # apart, so that tags change nothing about the word rules
         members = has_tag[frequent] == family
@@ -144,25 +145,25 @@ def _find(
 
     cover_ids: dict[int, int] = {}
     rules = []
-    for index in np.lexsort((-totals, p_values)).tolist():
-        sequence = tuple(corpus.items[item] for item in sequences[index])
-        tagged = tuple(at for at, item in enumerate(sequences[index]) if item >= corpus.n_words)
+    for found in np.lexsort((-totals, p_values)).tolist():
+        sequence = tuple(index.symbols[symbol] for symbol in sequences[found])
+        tagged = tuple(at for at, symbol in enumerate(sequences[found]) if symbol >= index.n_words)
         rules.append(
             Rule(
                 sequence=sequence,
-                label=names[label[index]],
-                count=int(totals[index]),
-                support=float(hits[index] / sizes[label[index]]),
-                confidence=float(hits[index] / totals[index]),
-                p_value=float(p_values[index]),
-                p_corrected=float(corrected[index]),
+                label=names[label[found]],
+                count=int(totals[found]),
+                support=float(hits[found] / sizes[label[found]]),
+                confidence=float(hits[found] / totals[found]),
+                p_value=float(p_values[found]),
+                p_corrected=float(corrected[found]),
                 counts={
-                    name: n for name, n in zip(names, counts[index].tolist(), strict=True) if n
+                    name: n for name, n in zip(names, counts[found].tolist(), strict=True) if n
                 },
-                neutral=bool(neutral[index]),
-                cover_id=cover_ids.setdefault(digests[index], len(cover_ids)),
+                neutral=bool(neutral[found]),
+                cover_id=cover_ids.setdefault(digests[found], len(cover_ids)),
                 tag_positions=tagged,
-                tags=corpus.usual_tags(sequence) if corpus.tagged and not tagged else (),
+                tags=index.usual_tags(sequence) if index.tagged and not tagged else (),
             )
         )
     return rules

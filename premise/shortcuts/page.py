@@ -7,30 +7,29 @@ from typing import Any
 from premise.core.rows import Text, as_rows
 from premise.core.tokenizer import Tokenizer
 from premise.report.page import render_page
-from premise.shortcuts.corpus import Corpus, as_string
 from premise.shortcuts.display import UNVERIFIED, describe_rules
-from premise.shortcuts.replacements import split_at
-from premise.shortcuts.rewrites import Reliance
-from premise.shortcuts.rules import Rule, RuleSet
+from premise.shortcuts.index import SequenceIndex, as_string
+from premise.shortcuts.replacements import RewriteOutcome, split_at
+from premise.shortcuts.rules import MinedRules, Rule
 
 _LISTED = 100
 _EXAMPLES = 3
 
 
 def render_report(
-    rules: RuleSet,
+    rules: MinedRules,
     texts: Iterable[Text],
-    reliance: Reliance | None,
+    outcomes: Iterable[RewriteOutcome],
     template: str = "shortcuts.html",
     **more: Any,
 ) -> str:
     strings = list(map(as_string, as_rows(texts)))
-    corpus = Corpus.of(strings, tags=None, lowercase=rules.lowercase)
+    index = SequenceIndex(strings, lowercase=rules.lowercase)
     tokenizer = Tokenizer(rules.lowercase)
 
     def examples(rule: Rule) -> list[tuple[str, str, str]]:
         words = [] if rule.tag_positions else tokenizer(str(rule))
-        rows = corpus.rows_holding(words)[:_EXAMPLES].tolist() if words else []
+        rows = index.rows_holding(words)[:_EXAMPLES].tolist() if words else []
         return [parts for row in rows if (parts := split_at(strings[row], words, tokenizer))]
 
     def listed(found: list[Rule], neutral: bool) -> list[Rule]:
@@ -56,7 +55,7 @@ def render_report(
         examples=examples,
         breakdown=breakdown,
         tags=[tag for tag, _ in sum(breakdown.values(), Counter[str]()).most_common()],
-        outcomes=[each for each in reliance.outcomes if each.rewrites] if reliance else [],
+        outcomes=[each for each in outcomes if each.rewrites],
         unverified=UNVERIFIED,
         **more,
     )

@@ -12,9 +12,10 @@ import numpy as np
 from premise.core.rows import Text, as_rows
 from premise.errors import InputError
 from premise.models.encoder import Encoder, Input
-from premise.shortcuts.corpus import Corpus, Tags, as_string
+from premise.shortcuts.index import SequenceIndex, Tags, as_string
 from premise.shortcuts.labels import as_labels, name_of
-from premise.shortcuts.rules import Rule, RuleSet
+from premise.shortcuts.results import RuleSet
+from premise.shortcuts.rules import Rule
 
 Model = Callable[[list[Any]], Iterable[Any]] | str | PathLike[str]
 """A function from a list of texts, or of pairs, to labels; or a Hugging Face classifier."""
@@ -50,13 +51,13 @@ def measure(
     _check_names(set(predicted), rules.label_counts)
 
     tags = rules.tagger if tags is None else tags
-    corpus = Corpus.of(rows, tags=tags, lowercase=rules.lowercase, progress=progress)
-    if not corpus.tagged and any(rule.tag_positions for rule in rules.rules + rules.neutral):
+    index = SequenceIndex(rows, tags=tags, lowercase=rules.lowercase, progress=progress)
+    if not index.tagged and any(rule.tag_positions for rule in rules.rules + rules.neutral):
         raise InputError("these rules hold tags; give the tags of these texts too")
     agrees = {label: np.array(predicted) == label for label in rules.label_counts}
 
     def measured(rule: Rule) -> Rule:
-        votes = agrees[rule.label][corpus.rows_holding(rule.sequence, rule.tag_positions)]
+        votes = agrees[rule.label][index.rows_holding(rule.sequence, rule.tag_positions)]
         confidence = float(votes.mean()) if len(votes) else None
         return replace(rule, model_count=len(votes), model_confidence=confidence)
 

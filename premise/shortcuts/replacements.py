@@ -1,13 +1,18 @@
-"""What to put in place of a phrase, and what that should do to a prediction."""
+"""What to put in place of a phrase, and what that should do and did to predictions."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import nan
+from typing import NamedTuple
 
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 
 EITHER_ARTICLE = "a(n)"
+# Any edit flips a few predictions that were close. A model is caught only well above that.
+TOLERATED_FLIP_RATE = 0.2
+CAUGHT_ALPHA = 0.01
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,47 @@ THESIS_REPLACEMENTS = (
     Replacement("was incapable of", "was nominated for"),
     Replacement("There is a", "There is not a"),
 )
+
+
+class Rewrite(NamedTuple):
+    row: int
+    text: str
+    rewritten: str
+    pair: str | None
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class RewriteOutcome:
+    """What one replacement did to the predictions. The rates are NaN if no text held its words."""
+
+    replacement: Replacement
+    rewrites: tuple[Rewrite, ...]
+
+    @property
+    def n_flips(self) -> int:
+        return sum(each.before != each.after for each in self.rewrites)
+
+    @property
+    def flip_rate(self) -> float:
+        return self.n_flips / len(self.rewrites) if self.rewrites else nan
+
+    @property
+    def unexpected_rate(self) -> float:
+        """The share that stayed though it should have flipped, or the other way round."""
+        return self.flip_rate if self.replacement.expect == "keep" else 1 - self.flip_rate
+
+    @property
+    def caught(self) -> bool:
+        """The meaning stayed, yet significantly over a fifth of the predictions flipped.
+
+        A rewrite that should flip catches nothing: it flips a sound model and a leaning one alike.
+        """
+        from scipy.stats import binom  # slow to import
+
+        chance = binom.sf(self.n_flips - 1, len(self.rewrites), TOLERATED_FLIP_RATE)
+        return self.replacement.expect == "keep" and bool(chance < CAUGHT_ALPHA)
 
 
 def split_at(text: str, words: Sequence[str], tokenizer: Tokenizer) -> tuple[str, str, str] | None:

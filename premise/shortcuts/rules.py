@@ -1,20 +1,10 @@
 """What shortcut mining found."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from os import PathLike
-from typing import TYPE_CHECKING
 
 from premise._version import __version__
-from premise.core.rows import Text
-from premise.io.atomic import write_text
-from premise.io.stored import read_stored, validate, write_stored
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from premise.shortcuts.rewrites import Reliance
 
 ALPHA = 0.05
 
@@ -56,8 +46,8 @@ class Rule:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class RuleSet:
-    """Rules and neutral sequences, most significant first."""
+class MinedRules:
+    """Rules and neutral sequences, most significant first. Users get them as a `RuleSet`."""
 
     version: str = __version__
     label_counts: Mapping[str, int]
@@ -80,14 +70,17 @@ class RuleSet:
         the longest.
         """
         every = self.rules + self.neutral
-        rivals = [rule for rule in every if generalised or not rule.tag_positions]
-        fullest: dict[int, tuple[int, int]] = {}
-        for rule in rivals:
-            fullest[rule.cover_id] = max(_fullness(rule), fullest.get(rule.cover_id, (0, 0)))
+        candidates = [rule for rule in every if generalised or not rule.tag_positions]
+        most_specific: dict[int, tuple[int, int]] = {}
+        for rule in candidates:
+            most_specific[rule.cover_id] = max(
+                _specificity(rule), most_specific.get(rule.cover_id, (0, 0))
+            )
         return [
             rule
-            for rule in rivals
-            if _fullness(rule) == fullest[rule.cover_id] and bool(rule.tag_positions) == generalised
+            for rule in candidates
+            if _specificity(rule) == most_specific[rule.cover_id]
+            and bool(rule.tag_positions) == generalised
         ]
 
     def tag_breakdown(self) -> dict[str | None, Counter[str]]:
@@ -99,40 +92,6 @@ class RuleSet:
             breakdown[None if rule.neutral else rule.label].update(rule.tags)
         return breakdown
 
-    def to_frame(self) -> "pd.DataFrame":
-        """One row a sequence, none folded."""
-        from premise.shortcuts.display import rule_frame
 
-        return rule_frame(self.rules + self.neutral)
-
-    def to_html(
-        self,
-        path: str | PathLike[str],
-        *,
-        texts: Iterable[Text] = (),
-        reliance: "Reliance | None" = None,
-    ) -> None:
-        """Write a report, with examples out of `texts` and the outcome of `rewrite`, if given."""
-        from premise.shortcuts.page import render_report
-
-        write_text(path, render_report(self, texts, reliance))
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write JSON that holds every sequence and the settings, but none of the rows."""
-        write_stored(path, vars(self), "rules")
-
-    @staticmethod
-    def load(path: str | PathLike[str]) -> "RuleSet":
-        return validate(RuleSet, read_stored(path, "rules"), str(path))
-
-    def __repr__(self) -> str:
-        return f"RuleSet({len(self.rules)} rules, {len(self.neutral)} neutral sequences)"
-
-    def __str__(self) -> str:
-        from premise.shortcuts.display import format_rules
-
-        return format_rules(self)
-
-
-def _fullness(rule: Rule) -> tuple[int, int]:
+def _specificity(rule: Rule) -> tuple[int, int]:
     return len(rule.sequence) - len(rule.tag_positions), len(rule.sequence)

@@ -5,7 +5,8 @@ from os import PathLike
 
 from premise.errors import InputError
 from premise.shortcuts.replacements import Replacement, match_article
-from premise.shortcuts.rules import Rule, RuleSet
+from premise.shortcuts.results import RuleSet
+from premise.shortcuts.rules import Rule
 from premise.shortcuts.wordnet import WordNet
 
 _NAMES_AND_NUMBERS = {"PROPN", "NUM"}

@@ -61,7 +61,7 @@ def write_report(
         shown.append(section._asdict() | {"rows": rows, "image": image, "numeric": numeric})
     write_text(folder / "README.md", markdown.document(*blocks))
     page = render_report(
-        study.rules, (), None, "shortcuts_study.html", preface=preface, sections=shown
+        study.rules, (), (), "shortcuts_study.html", preface=preface, sections=shown
     )
     write_text(folder / "report.html", page)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from premise.core.tokenizer import Tokenizer
 from premise.io.text import parse_json, read_lines
 from premise.shortcuts import Replacement, Rule, RuleSet
-from premise.shortcuts.corpus import Corpus
+from premise.shortcuts.index import SequenceIndex
 from premise.studies.shortcuts import thesis
 
 SETS = ("neutral", "SUPPORTS", "REFUTES")
@@ -79,11 +79,8 @@ class Study:
         return held
 
     @cached_property
-    def _corpora(self) -> dict[str, Corpus]:
-        return {
-            name: Corpus.of(list(rows["claim"]), tags=None, lowercase=False)
-            for name, rows in self.claims.items()
-        }
+    def _corpora(self) -> dict[str, SequenceIndex]:
+        return {name: SequenceIndex(list(rows["claim"])) for name, rows in self.claims.items()}
 
 
 def attack_table(study: Study) -> pd.DataFrame:
@@ -198,7 +195,7 @@ def _beside_thesis(study: Study, reported: pd.DataFrame, length: int, listed: in
     theirs = theirs.sort_values("share", ascending=False, kind="stable")
     set_here = dict(zip(found["sequence"], found["set"], strict=True))
     labels = study.claims["train"]["label"]
-    in_evidence = Corpus.of(list(study.claims["train"]["evidence"]), tags=None, lowercase=False)
+    in_evidence = SequenceIndex(list(study.claims["train"]["evidence"]))
 
     def here(sequence: str, share: float) -> dict[str, Any]:
         in_claim = study.holding("train", [sequence.split()])

@@ -1,0 +1,68 @@
+"""What users get back. Each method only calls the module that does the work."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from premise.core.rows import Text
+from premise.io.atomic import write_text
+from premise.io.stored import read_stored, validate, write_stored
+from premise.shortcuts import display
+from premise.shortcuts.replacements import RewriteOutcome
+from premise.shortcuts.rules import MinedRules
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Reliance:
+    """The outcome of each replacement, in the order given."""
+
+    outcomes: tuple[RewriteOutcome, ...]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a replacement."""
+        return display.outcome_frame(self.outcomes)
+
+    def rewritten(self) -> "pd.DataFrame":
+        """One row a rewritten text, with both predictions."""
+        return display.rewritten_frame(self.outcomes)
+
+    def __str__(self) -> str:
+        return display.format_outcomes(self.outcomes)
+
+
+class RuleSet(MinedRules):
+    """Rules and neutral sequences, most significant first."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row a sequence, none folded."""
+        return display.rule_frame(self.rules + self.neutral)
+
+    def to_html(
+        self,
+        path: str | PathLike[str],
+        *,
+        texts: Iterable[Text] = (),
+        reliance: Reliance | None = None,
+    ) -> None:
+        """Write a report, with examples out of `texts` and the outcome of `rewrite`, if given."""
+        from premise.shortcuts.page import render_report
+
+        write_text(path, render_report(self, texts, reliance.outcomes if reliance else ()))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write JSON that holds every sequence and the settings, but none of the rows."""
+        write_stored(path, vars(self), "rules")
+
+    @staticmethod
+    def load(path: str | PathLike[str]) -> "RuleSet":
+        return validate(RuleSet, read_stored(path, "rules"), str(path))
+
+    def __repr__(self) -> str:
+        return f"RuleSet({len(self.rules)} rules, {len(self.neutral)} neutral sequences)"
+
+    def __str__(self) -> str:
+        return display.format_rules(self)
