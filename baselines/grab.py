@@ -6,7 +6,6 @@ from premise.bench.contract import Found, toy_task
 
 LABEL = "GRAB (reconstruction)"
 OPTIONS = {"min_overlap": 0.3}
-SOURCES = ["premise.bench.algorithms.grab"]
 
 
 def mine(task: Task) -> Found:

@@ -10,7 +10,6 @@ from premise.bench.external import run_command
 
 LABEL = "GRAB (authors' program)"
 OPTIONS = {"command": ...}
-SOURCES = ["premise.bench.external"]
 
 
 def mine(task: Task) -> Found:

@@ -6,7 +6,6 @@ from premise.bench.contract import toy_task
 
 LABEL = "PREMISE (ours)"
 OPTIONS = {"min_overlap": 0.05, "alpha": 0.01, "max_neighbors": 5}
-SOURCES = ["premise.mining", "premise.api"]
 
 
 def mine(task: Task) -> premise.Result:

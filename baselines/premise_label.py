@@ -6,7 +6,6 @@ from premise.bench.contract import toy_task
 
 LABEL = "Label objective (ours)"
 OPTIONS = {"alpha": 0.01, "max_neighbors": 5}
-SOURCES = ["premise.mining", "premise.api"]
 
 
 def mine(task: Task) -> premise.Result:

@@ -27,7 +27,6 @@ OPTIONS = {
     "clause_overlap": 0.05,
     "min_rows": 1,
 }
-SOURCES = ["pypremise", "premise.bench.external"]
 
 _PROGRAMS = {
     "linux": "Premise_Linux",

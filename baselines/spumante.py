@@ -10,7 +10,6 @@ from premise.bench.contract import Found, toy_task
 
 LABEL = "SPuManTE"
 OPTIONS = {"alpha": 0.05, "gamma": 0.01}
-SOURCES = ["premise.bench.algorithms.spumante", "premise.bench.algorithms.closed_itemsets"]
 
 
 def mine(task: Task) -> Found:

@@ -6,7 +6,6 @@ from premise.bench.contract import Found, toy_task
 
 LABEL = "SPuManTE (exact test)"
 OPTIONS = {"alpha": 0.05, "gamma": 0.01}
-SOURCES = ["premise.bench.algorithms.spumante", "premise.bench.algorithms.closed_itemsets"]
 
 
 def mine(task: Task) -> Found:

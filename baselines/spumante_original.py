@@ -19,7 +19,6 @@ from premise.io.text import read_lines, read_text
 
 LABEL = "SPuManTE (authors' program)"
 OPTIONS = {"correct": ..., "enumerate": ..., "amira": "", "alpha": 0.05, "gamma": 0.01}
-SOURCES = ["premise.bench.external"]
 
 
 def mine(task: Task) -> Found:

@@ -12,7 +12,6 @@ from premise.bench.contract import Found, conjunction, toy_task
 
 LABEL = "Subgroup discovery"
 OPTIONS = {"top_k": 100, "depth": 5}
-SOURCES = ["pysubgroup"]
 
 
 def mine(task: Task) -> Found:

@@ -8,7 +8,6 @@ from premise.bench.contract import Found, conjunction, toy_task
 
 LABEL = "Decision tree"
 OPTIONS = {"max_depth": None, "min_samples_leaf": 1}
-SOURCES = ["scikit-learn"]
 
 
 def mine(task: Task) -> Found:

@@ -5,7 +5,7 @@ iterable of patterns, each a sequence of clauses of tokens. It may also define:
 
 - `LABEL`, its name in figures;
 - `OPTIONS`, the options it takes, with their defaults (`...` for one that the user must give);
-- `SOURCES`, the modules and packages whose edits or upgrades should rerun it;
+- `SOURCES`, modules and packages that should rerun it when they change, beside those it imports;
 - `warm_up()`, which runs before the clock starts.
 
 The three constants must be literals, since they are read without running the file.

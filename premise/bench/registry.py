@@ -17,7 +17,7 @@ from types import ModuleType
 from typing import Any
 
 from premise.bench.contract import Found, Skip, Task, as_result
-from premise.bench.digests import PACKAGE, digest, module_sources
+from premise.bench.digests import PACKAGE, code_digest, digest, imported_distributions
 from premise.bench.external import run_command, split_command
 from premise.errors import InputError
 from premise.result import Result
@@ -115,8 +115,18 @@ class FileMiner(Miner):
 
     def _sources(self) -> Iterator[bytes]:
         yield self.path.read_bytes()
+        with suppress(SyntaxError, ValueError, ModuleNotFoundError):  # its run will say so
+            yield code_digest(self.path, *imported_distributions(self.path)).encode()
         for module in self.modules:
-            yield from module_sources(module)
+            try:
+                yield code_digest(module).encode()
+            except ModuleNotFoundError:  # a name from an earlier release
+                warnings.warn(
+                    f"{self.path}: SOURCES names {module}, which is no module, so any edit to "
+                    "premise reruns the miner; what a miner imports needs no entry",
+                    stacklevel=1,
+                )
+                yield code_digest("premise").encode()
 
 
 @dataclass(frozen=True, kw_only=True)

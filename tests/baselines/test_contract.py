@@ -1,6 +1,8 @@
 """What every miner must do. A new file in baselines/ is tested here without a further line."""
 
 import copy
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +12,8 @@ from premise.bench import Skip, Task
 from premise.bench.registry import find_miners
 
 MINERS = find_miners()
+# Only a package that the project pins may be absent. Any other name could be a typo.
+PINNED = re.findall(r"(.+)==", (Path(__file__).parents[2] / "constraints.txt").read_text())
 
 # Tokens that would break a careless file format, query string or shell line.
 CAUSE = ("and", "a b;'$(c)' == 雪")
@@ -32,6 +36,8 @@ def run(miner, dataset, **task):
         return miner.run(Task(dataset, **task))
     except Skip as reason:
         assert str(reason), "a miner that skips must say why"
+        if isinstance(missing := reason.__cause__, ModuleNotFoundError):
+            assert missing.name in PINNED, f"{missing}: mend the import, or pin and install it"
         pytest.skip(f"{miner.name}: {reason}")
 
 
@@ -45,6 +51,12 @@ def points_at_cause(result):
 @pytest.fixture(params=MINERS.values(), ids=MINERS)
 def miner(request):
     return request.param
+
+
+def test_a_mistyped_import_fails_and_does_not_skip(tmp_path):
+    (tmp_path / "typo.py").write_text("import nunpy")
+    with pytest.raises(AssertionError, match="nunpy"):
+        run(find_miners([tmp_path])["typo"], make_dataset())
 
 
 def test_describes_itself(miner):

@@ -121,29 +121,36 @@ def test_an_edit_changes_the_digest_of_that_miner_alone(add, tmp_path):
     assert [name for name in before if before[name] != after[name].digest] == ["parrot"]
 
 
-@pytest.mark.parametrize("source", ["premise.search", "premise.search.deep"])
-def test_the_digest_follows_the_named_sources(add, tmp_path, monkeypatch, source):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "SOURCES = ['premise.search']",
+        "SOURCES = ['premise.search.deep']",
+        "from premise.search.deep import x",
+    ],
+)
+def test_the_digest_follows_imports_and_named_sources(add, tmp_path, monkeypatch, line):
     monkeypatch.setattr(digests, "PACKAGE", tmp_path)
     (tmp_path / "search").mkdir()
+    (tmp_path / "search" / "__init__.py").touch()
     seen = set()
     for code in ("x = 1", "x = 2"):
         (tmp_path / "search" / "deep.py").write_text(code)
-        seen.add(add(f"SOURCES = [{source!r}]").digest)
+        seen.add(add(line).digest)
     assert len(seen) == 2
 
 
-def test_the_digest_follows_a_packages_version(add, monkeypatch):
-    miner = add("SOURCES = ['numpy', 'absent-package']")
+def test_a_source_that_has_moved_stands_for_the_whole_package(add):
+    with pytest.warns(UserWarning, match=r"SOURCES names premise\.dataset"):
+        assert add("SOURCES = ['premise.dataset', 'premise.mining']").digest
+
+
+@pytest.mark.parametrize("line", ["SOURCES = ['numpy', 'absent-package']", "import sklearn.tree"])
+def test_the_digest_follows_a_packages_version(add, monkeypatch, line):
+    miner = add(line)
     before = miner.digest
     monkeypatch.setattr(digests.metadata, "version", lambda name: "99")
     assert replace(miner).digest != before
-
-
-def test_the_built_in_miners_name_sources_that_exist():
-    named = {module for miner in find_miners().values() for module in miner.modules}
-    for module in named:
-        if module.startswith("premise."):
-            assert any(digests.module_sources(module)), module
 
 
 def test_the_digest_of_a_command_follows_its_script(tmp_path):

@@ -17,7 +17,7 @@ class Clone:
         self.folder = folder
         for name in ("baselines", "config", "examples", "premise", "profiles", "tests", "workflow"):
             shutil.copytree(ROOT / name, folder / name)  # with what numba has compiled so far
-        for name in ("Snakefile", "pyproject.toml"):
+        for name in ("Snakefile", "constraints.txt", "pyproject.toml"):
             shutil.copy(ROOT / name, folder)
         self.environment = os.environ | {
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),

@@ -7,13 +7,6 @@ BENCHMARK_LOGS = RESULTS / "logs" / "benchmark"
 RUNS = [
     BENCHMARK / "runs" / experiment / f"{miner}.json" for experiment, miner in PLAN.jobs
 ]
-REPORTING_CODE = code_digest(
-    "premise.studies.figures",
-    *(
-        f"premise.studies.benchmark.{name}"
-        for name in ("tables", "figures", "leaderboard", "published")
-    ),
-)
 
 
 rule run_miner:
@@ -52,7 +45,7 @@ rule regress_on_all_words:
     params:
         cases=PLAN.cases.get("held_out", []),
         seed=config["benchmark"]["seed"],
-        digest=PLAN.digest,
+        digest=script_digest("regress_on_all_words"),
     script:
         "../scripts/regress_on_all_words.py"
 
@@ -84,7 +77,7 @@ rule draw_figures:
     params:
         figures=PLAN.figures(),
         legend=PLAN.legend(),
-        digest=REPORTING_CODE,
+        digest=script_digest("draw_figures"),
     script:
         "../scripts/draw_figures.py"
 
@@ -116,7 +109,7 @@ rule write_tables:
         tables=PLAN.tables(),
         legend=PLAN.legend(),
         vectors=VECTORS_LABEL if config["benchmark"]["whole"]["vectors"] else "",
-        digest=REPORTING_CODE,
+        digest=script_digest("write_tables"),
     script:
         "../scripts/write_tables.py"
 

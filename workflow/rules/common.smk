@@ -36,6 +36,11 @@ def check_config(stage=None):
     return part
 
 
+def script_digest(name):
+    """Changes with the script and with any module that it uses."""
+    return code_digest(Path(ROOT, "workflow", "scripts", f"{name}.py"))
+
+
 @contextmanager
 def refusing_bad_config():
     try:

@@ -63,5 +63,6 @@ rule embed:
     params:
         source=lambda wildcards: SOURCES[wildcards.dataset],
         vectors=config["vectors"],
+        digest=script_digest("embed"),
     script:
         "../scripts/embed.py"

@@ -14,7 +14,7 @@ rule read_entity_corpus:
     params:
         target=lambda wildcards: NER_TARGETS.get(wildcards.corpus),
         options={key: NER_STUDY[key] for key in ("max_sentences", "seed")},
-        digest=ner_digest("corpora") + code_digest("premise.studies.ner.readers"),
+        digest=script_digest("read_entity_corpus"),
     script:
         "../scripts/read_entity_corpus.py"
 
@@ -34,7 +34,7 @@ rule embed_entity_corpus:
         runtime=30,
     params:
         vectors=NER_STUDY["vectors"],
-        digest=ner_digest("vectors"),
+        digest=script_digest("embed_entity_corpus"),
     script:
         "../scripts/embed_entity_corpus.py"
 
@@ -56,7 +56,7 @@ rule train_tagger:
         runtime=120,
     params:
         **{key: NER_STUDY[key] for key in ("network", "training", "seed")},
-        digest=ner_digest("bilstm", "crf", "tagger"),
+        digest=script_digest("train_tagger"),
     script:
         "../scripts/train_tagger.py"
 
@@ -78,7 +78,7 @@ rule flag_entities:
         runtime=120,
     params:
         model=lambda wildcards: NER_MODELS.get(wildcards.tagger),
-        digest=ner_digest("evaluation", "transformer"),
+        digest=script_digest("flag_entities"),
     script:
         "../scripts/flag_entities.py"
 
@@ -114,7 +114,7 @@ rule mine_entity_errors:
     params:
         objectives=NER_OBJECTIVES,
         vectors=NER_VECTORS_LABEL,
-        digest=code_digest("premise.api", "premise.mining"),
+        digest=script_digest("mine_entity_errors"),
     script:
         "../scripts/mine_entity_errors.py"
 
@@ -145,7 +145,7 @@ rule fine_tune_tagger:
         **{key: NER_STUDY[key] for key in ("arms", "patterns", "per_pattern")},
         **{key: NER_STUDY[key] for key in ("repetitions", "fine_tuning", "trials")},
         objectives=NER_OBJECTIVES,
-        digest=ner_digest("arms", "comparison") + code_digest("premise.analysis.select"),
+        digest=script_digest("fine_tune_tagger"),
     script:
         "../scripts/fine_tune_tagger.py"
 
@@ -182,7 +182,7 @@ rule report_ner:
             "vectors": NER_VECTORS_LABEL,
             "max_sentences": NER_STUDY["max_sentences"],
         },
-        digest=ner_digest("summary", "figure", "report"),
+        digest=script_digest("report_ner"),
     script:
         "../scripts/report_ner.py"
 

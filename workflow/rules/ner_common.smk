@@ -21,10 +21,6 @@ NER_OBJECTIVES = ("paper", "label")
 NER_VECTORS_LABEL = Path(NER_STUDY["vectors"]).name
 
 
-def ner_digest(*modules):
-    return code_digest(*(f"premise.studies.ner.{name}" for name in ("tags", *modules)))
-
-
 def get_ner_files(wildcards):
     if wildcards.corpus == "conll2003":
         return [DATA / "conll2003" / file for file in CONLL_FILES.values()]

@@ -50,7 +50,7 @@ rule mine_patterns:
         source=lambda wildcards: SOURCES[wildcards.dataset],
         options=get_mining_options,
         vectors=VECTORS_LABEL,
-        digest=code_digest("premise.api", "premise.mining"),
+        digest=script_digest("mine_patterns"),
     script:
         "../scripts/mine_patterns.py"
 
@@ -69,6 +69,7 @@ rule summarise_patterns:
     params:
         labels={dataset: SOURCES[dataset]["label"] for dataset in MINED},
         vectors=VECTORS_LABEL,
+        digest=script_digest("summarise_patterns"),
     script:
         "../scripts/summarise_patterns.py"
 

@@ -8,15 +8,6 @@ RDA_LOGS = RESULTS / "logs" / "rda"
 RDA_TABLES = {name: RDA / f"{name}.csv" for name in ("savings", "codes", "curves")}
 # Parsing HotpotQA's training file takes far more than coding its labels.
 RDA_MEMORY = 12000 if config["rda"]["hotpotqa"]["path"] else 3000
-# What decides a code's length. Editing the tables or the figures reruns no code.
-RDA_CODE = [
-    "premise.studies.rda.corpora",
-    "premise.studies.rda.jobs",
-    "premise.core.tokenizer",
-    *expand("premise.rda.{name}", name=["analysis", "calibration", "capabilities"]),
-    *expand("premise.rda.{name}", name=["features", "gendered", "hiding", "inputs"]),
-    *expand("premise.rda.{name}", name=["learners", "linear", "online"]),
-]
 
 
 rule tag_corpus:
@@ -35,6 +26,7 @@ rule tag_corpus:
     params:
         rows=lambda wildcards: RDA_PLAN.max_rows(wildcards.corpus, wildcards.learner),
         tagger=config["rda"]["tagger"],
+        digest=script_digest("tag_corpus"),
     script:
         "../scripts/tag_corpus.py"
 
@@ -61,7 +53,7 @@ rule code_labels:
     params:
         rows=lambda wildcards: RDA_PLAN.max_rows(wildcards.corpus, "ngrams"),
         encoder=None,
-        digest=code_digest(*RDA_CODE),
+        digest=script_digest("code_labels"),
     script:
         "../scripts/code_labels.py"
 
@@ -76,7 +68,7 @@ use rule code_labels as code_labels_with_encoder with:
     params:
         rows=lambda wildcards: RDA_PLAN.max_rows(wildcards.corpus, "encoder"),
         encoder=RDA_PLAN.encoder_options,
-        digest=code_digest(*RDA_CODE, "premise.models.encoder"),
+        digest=script_digest("code_labels"),
 
 
 rule summarise_codes:
@@ -91,7 +83,7 @@ rule summarise_codes:
         ENVIRONMENT
     params:
         study=config["rda"],
-        digest=code_digest("premise.rda.comparison", "premise.studies.rda.tables"),
+        digest=script_digest("summarise_codes"),
     script:
         "../scripts/summarise_codes.py"
 
@@ -116,7 +108,7 @@ rule draw_capabilities:
     params:
         questions=RDA_PLAN.questions,
         encoder=config["rda"]["encoder"]["model"],
-        digest=code_digest("premise.studies.rda.figures"),
+        digest=script_digest("draw_capabilities"),
     script:
         "../scripts/draw_capabilities.py"
 

@@ -17,9 +17,7 @@ rule split_claims:
     params:
         others=UNSEEN,
         options={key: STUDY[key] for key in ("wiki_pages", "held_out_share", "seed")},
-        digest=code_digest(
-            "premise.studies.shortcuts.corpora", "premise.studies.shortcuts.claims"
-        ),
+        digest=script_digest("split_claims"),
     script:
         "../scripts/split_claims.py"
 
@@ -39,7 +37,7 @@ rule mine_shortcuts:
     params:
         options={key: STUDY[key] for key in ("max_length", "min_support")}
         | {"tags": STUDY["tagger"]},
-        digest=code_digest("premise.shortcuts"),
+        digest=script_digest("mine_shortcuts"),
     script:
         "../scripts/mine_shortcuts.py"
 
@@ -61,9 +59,7 @@ rule train_black_box:
     params:
         settings=STUDY["black_box"],
         seed=STUDY["seed"],
-        digest=code_digest(
-            "premise.models.encoder", "premise.studies.shortcuts.black_box"
-        ),
+        digest=script_digest("train_black_box"),
     script:
         "../scripts/train_black_box.py"
 
@@ -90,7 +86,7 @@ rule probe_black_box:
         names=list(UNSEEN),
         replacements=STUDY["replacements"],
         suggestions={"per_label": STUDY["rewritten_rules"], "wordnet": STUDY["wordnet"]},
-        digest=code_digest("premise.shortcuts"),
+        digest=script_digest("probe_black_box"),
     script:
         "../scripts/probe_black_box.py"
 
@@ -114,7 +110,7 @@ rule plant_shortcut:
         options={key: STUDY[key] for key in ("tagger", "wordnet", "seed")}
         | {"phrases": STUDY["planted_phrases"], "share": STUDY["planted_share"]}
         | {"settings": STUDY["planted_model"]},
-        digest=code_digest("premise.models.encoder", "premise.shortcuts"),
+        digest=script_digest("plant_shortcut"),
     script:
         "../scripts/plant_shortcut.py"
 
@@ -147,7 +143,7 @@ rule report_shortcuts:
             "black_box": STUDY["black_box"]["model"],
             "planted_model": STUDY["planted_model"]["model"],
         },
-        digest=code_digest("premise.shortcuts"),
+        digest=script_digest("report_shortcuts"),
     script:
         "../scripts/report_shortcuts.py"
 

@@ -17,7 +17,7 @@ if VQA_PREDICTED:
             runtime=20,
         params:
             visual7w="visual7w" in VQA_SETTINGS,
-            digest=code_digest("premise.studies.vqa.predictions"),
+            digest=script_digest("read_vqa_predictions"),
         script:
             "../scripts/read_vqa_predictions.py"
 
@@ -46,9 +46,7 @@ else:
                 "checkpoints"
             ),
             network_digest=code_digest("premise.studies.vqa.networks", "transformers"),
-            digest=code_digest(
-                "premise.studies.vqa.questions", "premise.studies.vqa.answering"
-            ),
+            digest=script_digest("answer_questions"),
         script:
             "../scripts/answer_questions.py"
 
@@ -68,7 +66,7 @@ rule score_answers:
         runtime=20,
     params:
         exact="visual7w" in VQA_SETTINGS,
-        digest=code_digest("premise.studies.vqa"),
+        digest=script_digest("score_answers"),
     script:
         "../scripts/score_answers.py"
 
@@ -107,7 +105,7 @@ rule mine_answers:
         seed=VQA_SETTINGS["seed"],
         vectors=config["vectors"],
         about=describe_vqa(),
-        digest=code_digest("premise.api", "premise.mining", "premise.studies.vqa"),
+        digest=script_digest("mine_answers"),
     script:
         "../scripts/mine_answers.py"
 

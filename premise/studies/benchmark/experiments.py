@@ -31,8 +31,6 @@ class Experiment:
     has_truth: bool = True
     on_corpus: bool = True
     needs_flags: bool = False
-    code: tuple[str, ...] = ()
-    """Modules outside the benchmark that decide its scores."""
 
 
 def _recover(problem: planted.Problem) -> Trial:
@@ -108,9 +106,6 @@ def _sizes(result: Result) -> dict[str, Any]:
 
 
 _ON_FLAGS: dict[str, Any] = {"has_truth": False, "needs_flags": True}
-_ONLINE_CODE = tuple(
-    f"premise.rda.{name}" for name in ("patterns", "online", "linear", "calibration")
-)
 
 EXPERIMENTS = {
     "length": Experiment("Pattern length", "tokens per pattern", _sweep(planted.planted, "length")),
@@ -133,6 +128,6 @@ EXPERIMENTS = {
     ),
     "shuffled": Experiment("Shuffled flags", None, _shuffled, has_truth=False),
     "held_out": Experiment("Held-out half", None, _held_out, **_ON_FLAGS),
-    "online": Experiment("Online code", None, _online, code=_ONLINE_CODE, **_ON_FLAGS),
+    "online": Experiment("Online code", None, _online, **_ON_FLAGS),
     "whole": Experiment("Whole data set", None, _whole, **_ON_FLAGS),
 }

@@ -32,12 +32,6 @@ FIGURES: dict[str, list[Panel]] = {
         ("online", "online_bits"),
     ],
 }
-_SCORING_CODE = [
-    "premise.bench.planted",
-    "premise.bench.scores",
-    "premise.studies.benchmark.experiments",
-    "premise.studies.benchmark.corpora",
-]
 
 
 class Case(TypedDict):
@@ -92,7 +86,7 @@ class Plan:
             for name, cases in every_case.items()
             if cases and name in self.settings["experiments"]
         }
-        self.digest = code_digest(*_SCORING_CODE)
+        self.digest = code_digest("premise.studies.benchmark.jobs")
         jobs = (self._job(name, miner) for name in self.cases for miner in self.miners.values())
         self.jobs = {(job["experiment"], job["miner"]): job for job in jobs if job["cases"]}
         if not self.jobs:
@@ -203,7 +197,7 @@ class Plan:
             threads=entry["threads"],
             timeout_seconds=entry["timeout_seconds"],
             memory_mb=entry["memory_mb"],
-            digest=f"{miner.digest}-{self.digest}-{code_digest(*EXPERIMENTS[experiment].code)}",
+            digest=f"{miner.digest}-{self.digest}",
         )
 
 
