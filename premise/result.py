@@ -64,9 +64,9 @@ class Result(Findings):
 
         `texts` is a list of texts, a Dataset, or a table with the mined columns.
         """
-        from premise.io.alike import rows_like
+        from premise.io.as_mined import rows_as_mined
 
-        rows = rows_like(self, texts)
+        rows = rows_as_mined(self, texts)
         matches = np.zeros((len(rows), len(self.patterns)), bool)
         for column, pattern in enumerate(self.patterns):
             matches[:, column] = rows.cover(pattern.clauses)
@@ -79,9 +79,9 @@ class Result(Findings):
         No text comes twice. Where too few rows match, there are fewer, and a warning says so.
         """
         from premise.analysis.select import select_rows
-        from premise.io.alike import rows_like
+        from premise.io.as_mined import rows_as_mined
 
-        picks = select_rows(self.patterns, rows_like(self, pool), budget, seed)
+        picks = select_rows(self.patterns, rows_as_mined(self, pool), budget, seed)
         return np.array(list(picks), np.int64)
 
     def apply(self, data: Any, errors: Iterable[Any] | None = None) -> "pd.DataFrame":
@@ -90,7 +90,7 @@ class Result(Findings):
         Give texts and `errors`, a Dataset, or a table with the columns that were mined.
         """
         from premise.analysis.apply import apply_patterns
-        from premise.io.alike import dataset_like
+        from premise.io.as_mined import dataset_as_mined
         from premise.report.frame import outcome_frame
 
-        return outcome_frame(apply_patterns(self, dataset_like(self, data, errors)))
+        return outcome_frame(apply_patterns(self, dataset_as_mined(self, data, errors)))

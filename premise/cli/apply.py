@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from premise.io.alike import mined_columns
+    from premise.io.as_mined import mined_columns
     from premise.io.reading import read_dataset
     from premise.io.tables import write_table
     from premise.report.frame import outcome_frame

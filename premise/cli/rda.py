@@ -9,6 +9,7 @@ from typing import Any
 
 from premise.errors import InputError
 from premise.io.atomic import check_outputs
+from premise.io.cells import unpack_list
 from premise.io.formats import INPUT_FORMATS
 
 _OPTIONS_OF = {
@@ -114,17 +115,29 @@ def _check(arguments: Namespace) -> None:
 
 
 def _read(arguments: Namespace) -> tuple[list[Any], list[Any], list[Any]]:
-    from premise.rda.table import read_labelled
+    """Each row's text or tuple of texts, its label, and the list of what might be added to it."""
+    from premise.io.labels import read_labels, read_numbers
+    from premise.io.rows import read_texts
+    from premise.io.tables import column_cells, find_column, read_table
+    from premise.rda.inputs import as_targets
 
-    return read_labelled(
-        arguments.file,
-        texts=arguments.text or ["text"],
-        label=arguments.label,
-        added=arguments.column or [],
-        regression=arguments.regression,
-        format=arguments.format,
-        encoding=arguments.encoding,
-    )
+    path, label, regression = arguments.file, arguments.label, arguments.regression
+    texts, added = arguments.text or ["text"], arguments.column or []
+    wanted = [*texts, label, *added]
+    table = read_table(path, wanted, format=arguments.format, encoding=arguments.encoding)
+    if find_column(table, label) in [find_column(table, name) for name in (*texts, *added)]:
+        raise InputError(f"{path}: the column {label!r} is both the label and an input")
+    labels = read_numbers(table, label, "label") if regression else read_labels(table, label)
+    try:
+        as_targets(labels, len(labels), regression)
+    except InputError as error:
+        raise InputError(f"{path}, column {label!r}: {error}") from error
+    columns = [read_texts(table, name) for name in texts]
+    additions: list[list[Any]] = [[] for _ in labels]
+    for name in added:
+        for parts, cell in zip(additions, map(unpack_list, column_cells(table, name)), strict=True):
+            parts += cell if isinstance(cell, list) else [cell]
+    return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True)), labels, additions
 
 
 def _capability(arguments: Namespace, added: list[Any]) -> Any:

@@ -13,7 +13,7 @@ from premise.io.formats import output_format
 from premise.models.tagger import DEFAULT_TAGGER
 
 if TYPE_CHECKING:
-    from premise.shortcuts.inputs import Rows
+    from premise.shortcuts.inputs import LabelledTexts
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -150,7 +150,7 @@ def _check(arguments: Namespace) -> None:
     check_outputs([arguments.output, arguments.html, arguments.rewritten], inputs)
 
 
-def _read(path: str, arguments: Namespace, *, mined: bool) -> "Rows":
+def _read(path: str, arguments: Namespace, *, mined: bool) -> "LabelledTexts":
     from premise.shortcuts.inputs import read_rows
 
     tested = not (mined and arguments.test)

@@ -53,18 +53,8 @@ def load(
     Columns with the usual names (text, error, correct, label and prediction) need not be named.
     `format` overrides a file's suffix, and `encoding` is that of a text file (UTF-8).
     """
-    columns = name_columns(
-        text=text,
-        tokens=tokens,
-        category=category,
-        error=error,
-        correct=correct,
-        gold=gold,
-        pred=pred,
-        exact=exact,
-        group=group,
-        groups=groups,
-    )
+    flags = {"error": error, "correct": correct, "gold": gold, "pred": pred, "group": group}
+    columns = name_columns(text, tokens, category, groups, exact, **flags)
     if is_authors_format(source, format):
         if columns != Columns() or lowercase or encoding:
             raise InputError(
@@ -81,16 +71,16 @@ def load(
 
 
 def name_columns(
-    *,
     text: Names = None,
     tokens: Names = None,
     category: Names = None,
     groups: Sequence[str] | None = None,
+    exact: bool = False,
     **flags: Any,
 ) -> Columns:
     """The columns as a caller of `load` names them."""
     for option, name in flags.items():
-        if option != "exact" and not isinstance(name, str | None):
+        if not isinstance(name, str | None):
             raise InputError(f"{option} must be the name of one column, not {name!r:.40}")
     pair = _as_names(groups)
     if groups is not None and not len(pair) == len(set(pair)) == 2:
@@ -100,6 +90,7 @@ def name_columns(
         tokens=_as_names(tokens),
         category=_as_names(category),
         groups=(pair[0], pair[1]) if pair else None,
+        exact=exact,
         **flags,
     )
 

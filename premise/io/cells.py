@@ -4,13 +4,25 @@ import ast
 import json
 import re
 import unicodedata
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
+from premise.core.rows import is_frame
+from premise.errors import InputError
+
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE | re.ASCII)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _LIST = re.compile(r"""\[\s*(["'].*["']\s*)?\]|\[-?\d+(,\s*-?\d+)*\]""", re.DOTALL)
+
+
+def as_list(values: Any, name: str) -> list[Any]:
+    if is_frame(values):  # iterating would give its headers
+        raise InputError(f"{name} is a table; give one column, or zip(first, second) for pairs")
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise InputError(f"{name} is {values!r:.40}; give a list with one entry a row")
+    return values.tolist() if hasattr(values, "tolist") else list(values)
 
 
 def tidy(cell: Any) -> str:

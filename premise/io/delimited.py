@@ -43,8 +43,8 @@ def parse_delimited(
         if len(cells) != width:
             cells[:] = (cells + [""] * width)[:width]
         if "'" in "".join(cells):
-            cells[:] = map(_unguard, cells)
-    return list(map(_unguard, header)), rows
+            cells[:] = map(_unescape_formula, cells)
+    return list(map(_unescape_formula, header)), rows
 
 
 def format_delimited(rows: Iterable[Sequence[str]], delimiter: str) -> str:
@@ -61,7 +61,7 @@ def looks_like_formula(cell: str) -> bool:
     return bool(_FORMULA.match(cell)) and not _SIGNED_NUMBER.fullmatch(cell.lstrip("'"))
 
 
-def _unguard(cell: str) -> str:
+def _unescape_formula(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and looks_like_formula(cell) else cell
 
 

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from premise.core.columns import Columns
 from premise.core.dataset import parse_flag
 from premise.errors import InputError
-from premise.io.cells import drop_zero_decimals, fold_label, tidy
-from premise.io.labels import compare_labels, label_cells, show_labels
+from premise.io.cells import fold_label, tidy
+from premise.io.labels import read_labels, respell, show_labels
+from premise.io.predictions import compare_labels
+from premise.io.rows import read_texts
 from premise.io.tables import column_cells, find_column, locate, source_name
 
 Flagged = tuple[pd.DataFrame, NDArray[np.bool_], Columns]
@@ -20,9 +22,9 @@ Flagged = tuple[pd.DataFrame, NDArray[np.bool_], Columns]
 
 def read_flags(table: pd.DataFrame, columns: Columns) -> Flagged:
     if columns.error is not None:
-        return table, _read_truths(table, columns.error), columns
+        return table, _read_booleans(table, columns.error), columns
     if columns.correct is not None:
-        return table, ~_read_truths(table, columns.correct), columns
+        return table, ~_read_booleans(table, columns.correct), columns
     if columns.gold is not None and columns.pred is not None:
         errors, entities = compare_labels(table, columns.gold, columns.pred, columns.exact)
         return table, errors, replace(columns, entities=entities)
@@ -33,19 +35,14 @@ def read_flags(table: pd.DataFrame, columns: Columns) -> Flagged:
 def stack_groups(table: pd.DataFrame, columns: Columns, groups: tuple[str, str]) -> Flagged:
     """Two text columns as two groups: the first column's rows above the second's, in `text`."""
     headers = [find_column(table, name) for name in groups]
-    for name in groups:
-        cells = column_cells(table, name)
-        if None in cells:
-            raise InputError(
-                f"{locate(table, cells.index(None), name)}: the text is missing; "
-                "give '' for an empty text, or delete the row"
-            )
+    for name in groups:  # so that a fault is named by its own column
+        read_texts(table, name)
     rest = table.drop(columns=[*headers, "text"], errors="ignore")
     stacked = pd.concat([rest.assign(text=table[header]) for header in headers])
     return stacked, np.arange(len(stacked)) < len(table), replace(columns, text=("text",))
 
 
-def _read_truths(table: pd.DataFrame, column: str) -> NDArray[np.bool_]:
+def _read_booleans(table: pd.DataFrame, column: str) -> NDArray[np.bool_]:
     cells = column_cells(table, column)
     spellings = {spelling: parse_flag(fold_label(spelling)) for spelling in set(map(str, cells))}
     flags = [spellings[str(cell)] for cell in cells]
@@ -60,25 +57,17 @@ def _read_truths(table: pd.DataFrame, column: str) -> NDArray[np.bool_]:
 
 
 def _read_groups(table: pd.DataFrame, column: str, columns: Columns) -> Flagged:
-    names = list(map(tidy, label_cells(table, column)))
-    if "" in names:
-        raise InputError(
-            f"{locate(table, names.index(''), column)}: the group is missing; "
-            "fill it in or delete the row"
-        )
-    folded = {name: fold_label(name) for name in sorted(set(names), reverse=True)}
-    spelling = {fold: drop_zero_decimals(name) for name, fold in folded.items()}
-    present = [spelling[fold] for fold in sorted(spelling)]
+    names = np.array(read_labels(table, column), object)
+    present = sorted(set(names), key=fold_label)
     where = f"{source_name(table)}, column {column!r}"
     if columns.groups is None and len(present) != 2:
         fix = "pick two with --groups A B" if len(present) > 2 else "two are needed"
         raise InputError(f"{where}: the groups are {show_labels(present)}; {fix}")
     groups = columns.groups or (present[0], present[1])
-    for name in groups:
-        if fold_label(name) not in spelling:
+    first, second = (names == name for name in respell(groups, present))
+    for name, rows in zip(groups, (first, second), strict=True):
+        if not rows.any():
             raise InputError(f"{where}: no row is of {name!r}; it holds {show_labels(present)}")
-    membership = np.array([folded[name] for name in names], object)
-    first, second = (membership == fold_label(name) for name in groups)
     kept = first | second
     if not kept.all():
         warnings.warn(

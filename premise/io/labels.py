@@ -1,104 +1,49 @@
-"""Gold labels against predictions."""
+"""Labels and numbers, from a table's column or from a list. Every command reads them here."""
 
-import re
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import chain, compress
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 from unicodedata import normalize
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from premise.core.dataset import parse_flag
 from premise.errors import InputError
-from premise.io.cells import fold_label, parse_number, unpack_list
-from premise.io.tables import column_cells, find_column, locate, source_name
+from premise.io.cells import as_list, drop_zero_decimals, fold_label, parse_number, tidy
+from premise.io.tables import find_column, list_cells, locate
 
-_TAG = re.compile(r"O|[BIESLU](-.+)?", re.IGNORECASE)
-_PREFIXED = re.compile(r"[a-z]-.+")
-_MOST_CLASSES = 30
-"""With more gold labels than this, the answers are open-ended and need not recur."""
-_STRAY_SHARE = 0.05
-_flat = chain.from_iterable
-
-Labels = list[tuple[str, ...]]
-"""For each row, its one label or its sequence of tags."""
+_LARGEST_NUMBER = 1e100
+"""Squares of larger numbers could overflow."""
 
 
-def compare_labels(
-    table: pd.DataFrame, gold: str, pred: str, exact: bool
-) -> tuple[NDArray[np.bool_], bool]:
-    """The rows whose prediction is wrong, and whether tags were compared as entities."""
-    (golds, gold_lists), (preds, pred_lists) = (
-        _read_labels(table, name, other, exact) for name, other in ((gold, pred), (pred, gold))
-    )
-    where = f"{source_name(table)}, columns {gold!r} and {pred!r}"
-    if gold_lists != pred_lists:
-        raise InputError(
-            f"{where}: one holds lists and the other single labels; "
-            "decide what counts as wrong in a column of its own, and give it with --error"
-        )
-    as_written = _differ(golds, preds)
-    if exact:
-        return as_written, False
-    golds, preds = _fold(golds, preds)
-    as_entities = gold_lists and _are_tags(set(_flat(golds + preds)), where)
-    if as_entities:
-        _check_lengths(table, pred, golds, preds)
-        gold_spans, pred_spans = (list(map(entities, rows)) for rows in (golds, preds))
-        gold_types, pred_types = (
-            Counter(kind for spans in rows for kind, _, _ in spans)
-            for rows in (gold_spans, pred_spans)
-        )
-        if gold_types and pred_types:
-            _check_sets_meet(gold_types, pred_types, where)
-        return _differ(gold_spans, pred_spans), True
-    _check_sets_meet(Counter(_flat(golds)), Counter(_flat(preds)), where)
-    errors = _differ(golds, preds)
-    if excused := np.count_nonzero(as_written & ~errors):
-        warnings.warn(
-            f"{where}: {excused:,} of the predictions differ from gold only in case, spaces or "
-            "spelling (1, 1.0, true) and count as correct; --exact counts them as errors",
-            stacklevel=2,
-        )
-    wrong = compress(zip(golds, preds, strict=True), errors)
-    if near := sum(n for pair, n in Counter(wrong).items() if _nearly_equal(*pair)):
-        warnings.warn(
-            f"{where}: {near:,} of the predictions differ from gold only in a full stop or in the "
-            "width of letters, and count as errors; spell them alike if they are right",
-            stacklevel=2,
-        )
-    return errors, False
+def read_labels(table: pd.DataFrame, column: str, *named_like: str) -> list[str]:
+    """One label a row. Those that differ only in case, spaces or 1 against 1.0 are one label."""
+    cells = label_cells(table, column, *named_like)
+    return _labels(cells, partial(locate, table, column=column), "label")
 
 
-def entities(tags: Sequence[str]) -> list[tuple[str, int, int]]:
-    """Each entity's type, start and end, from IOB1, BIO, IOBES or BILOU tags.
-
-    As in conlleval, a tag that cannot continue an entity starts one, so `I-X` may open it.
-    """
-    found: list[tuple[str, int, int]] = []
-    open_type = None
-    for position, tag in enumerate(tags):
-        prefix, _, kind = tag.partition("-")
-        prefix = prefix.upper()
-        if prefix in ("I", "E", "L") and kind == open_type:
-            found[-1] = kind, found[-1][1], position + 1
-        elif prefix != "O":
-            found.append((kind, position, position + 1))
-        open_type = kind if prefix in ("B", "I") else None
-    return found
+def as_labels(values: Iterable[Any], n_rows: int, what: str = "label") -> list[str]:
+    """As `read_labels`, from a list."""
+    return _labels(_one_a_row(values, n_rows, what), "index {}".format, what)
 
 
-def label_cells(table: pd.DataFrame, column: str, *kin: str) -> list[Any]:
+def read_numbers(table: pd.DataFrame, column: str, what: str) -> list[float]:
+    """One number a row, written with a decimal point or comma."""
+    return _numbers(list_cells(table, column), partial(locate, table, column=column), what)
+
+
+def as_numbers(values: Iterable[Any], n_rows: int, what: str) -> list[float]:
+    """As `read_numbers`, from a list."""
+    return _numbers(_one_a_row(values, n_rows, what), "index {}".format, what)
+
+
+def label_cells(table: pd.DataFrame, column: str, *named_like: str) -> list[Any]:
     """Each row's label, or list of labels, as strings; None where one is missing.
 
-    Numbers take the names of a Hugging Face ClassLabel, in this column or else in its `kin`.
+    Numbers take the names of a Hugging Face ClassLabel: this column's, or else `named_like`'s.
     """
     known = table.attrs.get("class_names", {})
-    named = (known.get(find_column(table, name)) for name in (column, *kin))
+    named = (known.get(find_column(table, name)) for name in (column, *named_like))
     names = dict(enumerate(next(filter(None, named), ())))
 
     def spell(label: Any) -> Any:
@@ -108,10 +53,18 @@ def label_cells(table: pd.DataFrame, column: str, *kin: str) -> list[Any]:
             return names.get(label, str(label))
         return label if label is None or isinstance(label, dict) else str(label)
 
-    cells = column_cells(table, column)
-    if all(isinstance(unpack_list(cell), list) for cell in cells if cell not in (None, "")):
-        cells = list(map(unpack_list, cells))
-    return [cell if type(cell) is str else spell(cell) for cell in cells]
+    return [cell if type(cell) is str else spell(cell) for cell in list_cells(table, column)]
+
+
+def respell(labels: Iterable[Any], known: Iterable[str]) -> list[str]:
+    """Each label as it is spelt among the `known` ones, if it is one of them."""
+    spellings = {fold_label(name): name for name in known}
+    return [spellings.get(fold_label(label), str(label)) for label in labels]
+
+
+def fold_loosely(label: str) -> str:
+    """The same for labels that stay apart, though they were probably meant to be one."""
+    return normalize("NFKC", label).rstrip(".")
 
 
 def show_labels(labels: Iterable[str]) -> str:
@@ -119,91 +72,47 @@ def show_labels(labels: Iterable[str]) -> str:
     return ", ".join(f"{label!r:.30}" for label in labels[:6]) + (", ..." * (len(labels) > 6))
 
 
-def _read_labels(table: pd.DataFrame, column: str, other: str, exact: bool) -> tuple[Labels, bool]:
-    cells = label_cells(table, column, other)
-    lists = isinstance(cells[0], list)
-    rows: Labels = []
-    for position, cell in enumerate(cells):
-        if isinstance(cell, str) and cell.strip() and not lists:
-            rows.append((cell,))
-            continue
-        labels = tuple(cell) if isinstance(cell, list) else (cell,)
-        if None in labels or not (exact or lists or str(cell).strip()):
-            raise InputError(
-                f"{locate(table, position, column)}: the label is missing; fill it in or delete "
-                "the row" + (" (with --exact, an empty cell is a label)" * (cell is not None))
-            )
-        if isinstance(cell, list) != lists or not all(isinstance(each, str) for each in labels):
-            raise InputError(
-                f"{locate(table, position, column)}: cannot compare {cell!r:.40}; "
-                "give one label in every row, or a list of tags in every row"
-            )
-        rows.append(labels)
-    return rows, lists
+def _one_a_row(values: Iterable[Any], n_rows: int, what: str) -> list[Any]:
+    cells = as_list(values, f"{what}s")
+    if len(cells) != n_rows:
+        raise InputError(f"there are {n_rows} texts but {len(cells)} {what}s; give one a text")
+    return [cell.item() if getattr(cell, "ndim", None) == 0 else cell for cell in cells]
 
 
-def _fold(golds: Labels, preds: Labels) -> tuple[Labels, Labels]:
-    folded = {label: fold_label(label) for label in set(_flat(golds + preds))}
-    if all(parse_flag(label) is not None for label in folded.values()):
-        spelt_alike = {folded[label] for label in _flat(golds)}
-        by_flag = {parse_flag(label): label for label in sorted(spelt_alike)}
-        folded = {label: by_flag.get(parse_flag(fold), fold) for label, fold in folded.items()}
-    rows = {row: tuple(folded[label] for label in row) for row in {*golds, *preds}}
-    return [rows[row] for row in golds], [rows[row] for row in preds]
-
-
-def _differ(golds: Sequence[Any], preds: Sequence[Any]) -> NDArray[np.bool_]:
-    return np.array([gold != pred for gold, pred in zip(golds, preds, strict=True)], bool)
-
-
-def _nearly_equal(*rows: tuple[str, ...]) -> bool:
-    gold, pred = ([normalize("NFKC", label).rstrip(".") for label in row] for row in rows)
-    return gold == pred
-
-
-def _are_tags(labels: set[str], where: str) -> bool:
-    unknown = sorted(label for label in labels if not _TAG.fullmatch(label))
-    if unknown and "o" in labels and any(map(_PREFIXED.fullmatch, labels)):
+def _labels(cells: Sequence[Any], where: Callable[[int], str], what: str) -> list[str]:
+    spelt = [str(cell) if pd.api.types.is_scalar(cell) and pd.notna(cell) else "" for cell in cells]
+    names = {text: drop_zero_decimals(tidy(text)) for text in set(spelt)}
+    if "" in names.values():
+        row = next(row for row, text in enumerate(spelt) if not names[text])
         raise InputError(
-            f"{where}: the tag {unknown[0].upper()!r} has none of the prefixes B, I, E, S, L "
-            "and U; correct it, or compare tag by tag with --exact"
+            f"{where(row)}: the {what} is {_show(cells[row])}; "
+            "give a name or a whole number, or delete the row"
         )
-    return not unknown
-
-
-def _check_lengths(table: pd.DataFrame, column: str, golds: Labels, preds: Labels) -> None:
-    for position, (gold, pred) in enumerate(zip(golds, preds, strict=True)):
-        if len(gold) != len(pred):
-            raise InputError(
-                f"{locate(table, position, column)}: {len(pred)} predicted tags for "
-                f"{len(gold)} gold tags; give one of each for every token"
+    names = dict(zip(names, respell(names, sorted(names.values(), reverse=True)), strict=True))
+    seen: dict[str, str] = {}
+    for name in sorted(set(names.values())):
+        if (other := seen.setdefault(fold_loosely(fold_label(name)), name)) != name:
+            warnings.warn(
+                f"the {what}s {other!r:.30} and {name!r:.30} differ only in a full stop or in the "
+                "width of letters, and count as two; spell them alike if they are one",
+                stacklevel=2,
             )
+            break
+    return [names[text] for text in spelt]
 
 
-def _check_sets_meet(gold: Counter[str], pred: Counter[str], where: str) -> None:
-    """Two spellings of the same classes would pass for errors, in every row or in a whole class."""
-    only_gold, only_pred = (
-        Counter({label: n for label, n in own.items() if label not in other})
-        for own, other in ((gold, pred), (pred, gold))
-    )
-    gold_strays, pred_strays = (
-        only.total() >= _STRAY_SHARE * every.total() > 0
-        for only, every in ((only_gold, gold), (only_pred, pred))
-    )
-    numbers = list(map(parse_number, only_pred))
-    if (
-        pred_strays
-        and len(pred) > len(gold)
-        and all(map(str.isdigit, gold))
-        and all(number is not None and number != int(number) for number in numbers)
-    ):
-        raise InputError(
-            f"{where}: the predictions look like scores ({show_labels(only_pred)}), but the gold "
-            "labels are classes; give the predicted class"
-        )
-    if only_gold == gold or (gold_strays and pred_strays and len(gold) <= _MOST_CLASSES):
-        raise InputError(
-            f"{where}: only gold has {show_labels(sorted(only_gold))}, and only the predictions "
-            f"have {show_labels(sorted(only_pred))}; spell the classes alike in both, or give "
-            "--exact if these really are different labels"
-        )
+def _numbers(cells: Sequence[Any], where: Callable[[int], str], what: str) -> list[float]:
+    numbers = []
+    for row, cell in enumerate(cells):
+        number = parse_number(str(cell).strip())
+        if number is None or abs(number) >= _LARGEST_NUMBER:
+            raise InputError(
+                f"{where(row)}: the {what} is {_show(cell)}; "
+                "give a number such as 3.5, or delete the row"
+            )
+        numbers.append(float(number))
+    return numbers
+
+
+def _show(cell: Any) -> str:
+    return f"{cell!r:.40}" if tidy(cell) else "missing"

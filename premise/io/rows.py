@@ -68,11 +68,23 @@ def read_texts(table: pd.DataFrame, column: str, pretokenized: bool = False) -> 
             cells[position] = cell = unpack_list(cell) if looks_like_list(cell) else cell.split()
         elif isinstance(cell, str):
             continue
-        if not (isinstance(cell, list) and all(isinstance(token, str) for token in cell)):
+        if not _is_tokens(cell):
             raise InputError(f"{locate(table, position, column)}: {_explain_bad_text(cell)}")
     if not any(cells):
         warnings.warn(f"{source_name(table)}: the column {column!r} is empty", stacklevel=2)
     return cells
+
+
+def read_texts_or_tokens(table: pd.DataFrame, column: str) -> list[Text]:
+    """For a command with one option for both: a cell that spells a list of strings is tokens."""
+    return [
+        tokens if _is_tokens(tokens := unpack_list(text)) else text
+        for text in read_texts(table, column)
+    ]
+
+
+def _is_tokens(cell: Any) -> bool:
+    return isinstance(cell, list) and all(isinstance(token, str) for token in cell)
 
 
 def _explain_bad_text(cell: Any) -> str:

@@ -16,6 +16,7 @@ from premise.core.rows import check_row_limit, is_frame
 from premise.errors import InputError, import_extra
 from premise.io.atomic import replacing, write_text
 from premise.io.authors import read_authors_format
+from premise.io.cells import as_list, unpack_list
 from premise.io.conll import parse_conll
 from premise.io.delimited import format_delimited, parse_delimited
 from premise.io.formats import input_format, output_format
@@ -65,6 +66,14 @@ def has_column(table: pd.DataFrame, name: str) -> bool:
 def column_cells(table: pd.DataFrame, name: str) -> list[Any]:
     """The column's cells as Python values, with None for every kind of missing value."""
     return plain_cells(table[find_column(table, name)])
+
+
+def list_cells(table: pd.DataFrame, name: str) -> list[Any]:
+    """As `column_cells`, but if every cell spells a list, as in a CSV file, those lists."""
+    cells = column_cells(table, name)
+    if all(isinstance(unpack_list(cell), list) for cell in cells if cell not in (None, "")):
+        return list(map(unpack_list, cells))
+    return cells
 
 
 def list_columns(table: pd.DataFrame) -> str:
@@ -170,13 +179,7 @@ def _from_records(records: Sequence[Any], name: str, lines: pd.Index | None = No
 
 def _from_columns(columns: Mapping[Any, Any]) -> pd.DataFrame:
     """By position: pandas alone would align Series by their index, and repeat a lone value."""
-    for name, cells in columns.items():
-        if not pd.api.types.is_list_like(cells) or isinstance(cells, Mapping):
-            raise InputError(f"the column {name!r} is {cells!r:.40}; give a list, one cell a row")
-    lists = {
-        name: cells.tolist() if hasattr(cells, "tolist") else list(cells)
-        for name, cells in columns.items()
-    }
+    lists = {name: as_list(cells, f"the column {name!r}") for name, cells in columns.items()}
     lengths = {name: len(cells) for name, cells in lists.items()}
     if len(set(lengths.values())) > 1:
         raise InputError(f"the columns differ in length, {lengths}; give each one cell a row")

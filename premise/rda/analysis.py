@@ -8,10 +8,11 @@ import numpy as np
 from tqdm import tqdm
 
 from premise.errors import InputError
+from premise.io.cells import as_list
 from premise.rda.calibration import Floats
 from premise.rda.capabilities import Capability, Draw
 from premise.rda.comparison import Comparison
-from premise.rda.inputs import Row, Targets, as_list, as_targets, tokenize_rows
+from premise.rda.inputs import Row, Targets, as_targets, tokenize_rows
 from premise.rda.learners import Learner, as_learner
 from premise.rda.online import Code, Indices, check_seed, online_code
 

@@ -1,23 +1,21 @@
 """Texts and labels as the online code takes them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from premise.core.rows import as_rows, is_frame, tokenize
+from premise.core.rows import as_rows, tokenize
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
-from premise.io.cells import fold_label, parse_number
+from premise.io.cells import as_list, fold_label
+from premise.io.labels import as_labels, as_numbers
 
 FIRST_BLOCK = 64
 _MOST_SCORES = 10_000_000
 """Rows times classes. Calibration holds each score at every scale."""
-_LARGEST_NUMBER = 1e100
-"""Squares of larger labels could overflow."""
 
 Row = tuple[Sequence[str], ...]
 """The tokens of each text of a row: one text, a pair, or more."""
@@ -29,14 +27,6 @@ class Targets:
     """Class numbers from 0, or the real numbers of a regression."""
     n_classes: int | None
     """None in a regression."""
-
-
-def as_list(values: Any, name: str) -> list[Any]:
-    if is_frame(values):  # iterating would give its headers
-        raise InputError(f"{name} is a table; give one column, or zip(first, second) for pairs")
-    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
-        raise InputError(f"{name} must be a list with one entry a row, not {values!r:.40}")
-    return values.tolist() if hasattr(values, "tolist") else list(values)
 
 
 def tokenize_rows(texts: Iterable[Any]) -> list[Row]:
@@ -64,21 +54,14 @@ def _looks_like_pairs(column: Sequence[Any]) -> bool:
 
 
 def as_targets(labels: Iterable[Any], n_rows: int, regression: bool) -> Targets:
-    values = as_list(labels, "labels")
-    if len(values) != n_rows:
-        raise InputError(
-            f"there are {n_rows} texts but {len(values)} labels; give one label a text"
-        )
+    values = as_numbers(labels, n_rows, "label") if regression else as_labels(labels, n_rows)
     check_enough_rows(n_rows)
-    parsed = [parse_label(value, regression) for value in values]
-    if None in parsed:
-        index = parsed.index(None)
-        raise InputError(f"at index {index}, {describe_bad_label(values[index], regression)}")
-    if len(set(parsed)) == 1:
+    if len(set(values)) == 1:
         raise InputError(f"every label is {values[0]!r}, which leaves nothing to predict")
     if regression:
-        return Targets(np.array(parsed, np.float64), None)
-    classes, numbers = np.unique(np.array(parsed, object), return_inverse=True)
+        return Targets(np.array(values, np.float64), None)
+    folded = {name: fold_label(name) for name in set(values)}
+    classes, numbers = np.unique([folded[name] for name in values], return_inverse=True)
     if len(classes) > max(len(values) // 4, 16):
         raise InputError(
             f"{len(values)} rows have {len(classes)} different labels, too many to learn as "
@@ -98,23 +81,3 @@ def check_enough_rows(n_rows: int) -> None:
             f"there are {n_rows} rows, and the first {FIRST_BLOCK} are sent before any model is "
             f"trained; give more than {FIRST_BLOCK}, and several hundred for a useful answer"
         )
-
-
-def parse_label(value: Any, regression: bool) -> str | float | None:
-    """A class's name, whatever its case and spacing, or a number. None if it is neither."""
-    if not np.isscalar(value) or value != value:
-        return None
-    return _parse_spelling(str(value), regression)
-
-
-@lru_cache
-def _parse_spelling(text: str, regression: bool) -> str | float | None:
-    if not regression:
-        return fold_label(text) or None
-    number = parse_number(text.strip())
-    return float(number) if number is not None and abs(number) < _LARGEST_NUMBER else None
-
-
-def describe_bad_label(value: Any, regression: bool) -> str:
-    wanted = "a number such as 3.5" if regression else "one class"
-    return f"the label is {value!r:.40}; give {wanted}, or drop the row"

@@ -10,8 +10,8 @@ from tqdm import tqdm
 
 from premise.core.rows import Text, as_rows
 from premise.errors import InputError
+from premise.io.labels import as_labels, respell
 from premise.shortcuts.index import SequenceIndex, Tags, tagger_of
-from premise.shortcuts.labels import as_labels, check_distinct, name_of
 from premise.shortcuts.results import RuleSet
 from premise.shortcuts.rules import Rule
 from premise.shortcuts.sequences import count_sequences
@@ -73,7 +73,6 @@ def check_length(max_length: int, tagged: bool) -> None:
 
 def _number_labels(labels: list[str]) -> tuple[list[str], NDArray[np.int64]]:
     names = sorted(set(labels))
-    check_distinct(names)
     if len(names) < 2:
         raise InputError(f"rules need rows of at least two labels, but the labels are {names}")
     if len(names) > max(20, len(labels) // 2):
@@ -92,8 +91,8 @@ def _min_supports(
     supports = {name: min(_LEAST_SUPPORT * n / rarest, _MOST_SUPPORT) for name, n in sizes.items()}
     if not isinstance(given, Mapping):
         given = {} if given is None else dict.fromkeys(sizes, given)
-    for label, support in given.items():
-        if name_of(label) not in sizes:
+    for label, support in zip(respell(given, sizes), given.values(), strict=True):
+        if label not in sizes:
             raise InputError(
                 f"there is a minimum support for '{label}', but the labels are {', '.join(sizes)}"
             )
@@ -102,7 +101,7 @@ def _min_supports(
                 f"the minimum support is {support!r}; give a share of the label's rows, "
                 "above 0 and at most 1"
             )
-        supports[name_of(label)] = float(support)
+        supports[label] = float(support)
     return supports
 
 

@@ -11,9 +11,10 @@ import numpy as np
 
 from premise.core.rows import Text, as_rows
 from premise.errors import InputError
+from premise.io.cells import fold_label
+from premise.io.labels import as_labels, respell
 from premise.models.encoder import Encoder, Input
 from premise.shortcuts.index import SequenceIndex, Tags, as_string
-from premise.shortcuts.labels import as_labels, name_of
 from premise.shortcuts.results import RuleSet
 from premise.shortcuts.rules import Rule
 
@@ -48,6 +49,7 @@ def measure(
         predicted = predict(model, as_inputs(rows, pairs), model_labels, progress)
     else:
         raise InputError("give either predictions or a model")
+    predicted = respell(predicted, rules.label_counts)
     _check_names(set(predicted), rules.label_counts)
 
     tags = rules.tagger if tags is None else tags
@@ -103,19 +105,16 @@ def as_function(model: Model, progress: bool) -> Callable[[list[Any]], Iterable[
 
 
 def _rename(predicted: list[str], model_labels: Mapping[Any, Any] | None) -> list[str]:
-    names = {name_of(theirs): name_of(ours) for theirs, ours in (model_labels or {}).items()}
-    return [names.get(label, label) for label in predicted]
+    names = {fold_label(theirs): str(ours) for theirs, ours in (model_labels or {}).items()}
+    return [names.get(fold_label(label), label) for label in predicted]
 
 
 def _check_names(predicted: set[str], labels: Collection[str]) -> None:
     """A model may have a further class, but a label under another name would score 0% unseen."""
     unknown, unused = sorted(predicted - set(labels)), sorted(set(labels) - predicted)
-    folded = {label.casefold(): label for label in labels}
-    misspelt = [name for name in unknown if name.casefold() in folded]
-    if misspelt or (unknown and unused):
-        theirs = (misspelt or unknown)[0]
-        ours = folded.get(theirs.casefold(), "LABEL")
+    if unknown and unused:
+        theirs = unknown[0]
         raise InputError(
             f"the model predicts {theirs!r:.60}, but the labels are {', '.join(labels)}; say "
-            f"which it means, as in --model-label {theirs:.60}={ours} (model_labels in Python)"
+            f"which it means, as in --model-label {theirs:.60}=LABEL (model_labels in Python)"
         )

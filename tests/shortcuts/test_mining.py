@@ -189,10 +189,9 @@ def test_empty_texts_give_no_rules():
     [
         (["a"], {}, "2 texts but 1 labels"),
         (["a", "a"], {}, "at least two labels"),
-        (["a", None], {}, "index 1 is None"),
-        (["a", 0.3], {}, "index 1 is 0.3"),
-        (["a", "A"], {}, "differ only in case"),
-        (["0", "０"], {}, "differ only in case or width"),
+        (["a", None], {}, "index 1: the label is missing"),
+        (["a", [0.3]], {}, r"index 1: the label is \[0.3\]"),
+        (["a", "A"], {}, "at least two labels"),
         (["a", "b"], {"max_length": 0}, "maximum length is 0"),
         (["a", "b"], {"max_length": 9, "tags": True}, "with tags, give at most 8"),
         (["a", "b"], {"min_support": 5}, "minimum support is 5"),

@@ -59,7 +59,6 @@ def test_a_model_may_have_a_further_class():
     [
         ({}, "either predictions or a model"),
         ({"predictions": [0, 0, 1, 1]}, "--model-label 0=LABEL"),
-        ({"predictions": ["no", "No", "yes", "yes"]}, "--model-label No=no"),
         ({"model": lambda texts: [[0.1, 0.9]] * 4}, "give a name or a whole number"),
         ({"model": lambda texts: ["no"]}, "4 texts but 1 predictions"),
         ({"model": object()}, "its predict method"),

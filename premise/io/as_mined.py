@@ -17,7 +17,7 @@ from premise.io.formats import suffix_format
 from premise.io.reading import open_table, read_dataset, read_unflagged
 
 
-def rows_like(result: Findings, source: Any) -> Dataset:
+def rows_as_mined(result: Findings, source: Any) -> Dataset:
     """Texts, a table or a Dataset, with the tokens that `result` expects. Flags are not read."""
     if isinstance(source, Dataset):
         return _retokenized(result, source)
@@ -33,10 +33,10 @@ def rows_like(result: Findings, source: Any) -> Dataset:
     return Dataset.from_texts(texts, no_errors, lowercase=result.tokenizer.lowercase)
 
 
-def dataset_like(result: Findings, source: Any, errors: Iterable[Any] | None = None) -> Dataset:
-    """As `rows_like`, with flags: `errors`, or else the source's own."""
+def dataset_as_mined(result: Findings, source: Any, errors: Iterable[Any] | None = None) -> Dataset:
+    """As `rows_as_mined`, with flags: `errors`, or else the source's own."""
     if errors is not None:
-        texts = rows_like(result, source).texts
+        texts = rows_as_mined(result, source).texts
         return Dataset.from_texts(texts, errors, lowercase=result.tokenizer.lowercase)
     if isinstance(source, Dataset):
         return _in_group_order(result, _retokenized(result, source))
