@@ -39,6 +39,7 @@ def _environment() -> Environment:
         p_value=wording.p_value,
         counted=wording.count,
         printable=wording.printable,
+        numeric_columns=wording.numeric_columns,
         sentence=lambda text: text[:1].upper() + text[1:],
         thousands="{:,.0f}".format,
     )

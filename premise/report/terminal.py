@@ -8,25 +8,16 @@ from premise.analysis.apply import Outcome
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings
 from premise.core.pattern import Pattern
-from premise.report.wording import (
-    bits,
-    count,
-    describe_flags,
-    describe_rows,
-    describe_search,
-    explain_no_pattern,
-    p_value,
-    percent,
-    wording_of,
-)
+from premise.report import wording
+from premise.report.wording import bits, count, describe_flags, describe_rows, p_value, percent
 
 
 def format_result(result: Findings) -> str:
-    words = wording_of(result)
+    words = wording.wording_of(result)
     rows = describe_rows(result, result.n_rows, result.n_errors)
-    lines = list(filter(None, [f"{rows}.", describe_flags(result), describe_search(result)]))
+    lines = [*filter(None, [f"{rows}.", describe_flags(result), wording.describe_search(result)])]
     if not result.patterns:
-        return "\n".join([*lines, explain_no_pattern(result)])
+        return "\n".join([*lines, wording.explain_no_pattern(result)])
     saving = "" if result.saved_bits is None else f", saving {bits(result.saved_bits)} bits"
     lines.append(f"{count(len(result.patterns), 'pattern')}{saving}.")
     held_out = ["held out"] if any(pattern.held_out for pattern in result.patterns) else []
@@ -60,7 +51,7 @@ def _cells(rank: int, pattern: Pattern, show_held_out: bool) -> list[str]:
 
 
 def format_outcomes(result: Findings, dataset: Dataset, outcomes: Sequence[Outcome]) -> str:
-    words = wording_of(result)
+    words = wording.wording_of(result)
     now = replace(result, columns=dataset.columns)
     lines = [
         f"Before: {describe_rows(result, result.n_rows, result.n_errors)}.",

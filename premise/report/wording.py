@@ -1,5 +1,7 @@
 """Words and number formats that the terminal and the HTML report share."""
 
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import isnan
 
@@ -96,6 +98,10 @@ def p_value(p: float) -> str:
     if p < 1e-300:
         return "<1e-300"
     return f"{p:.0e}" if p < 0.001 else f"{p:.3f}"
+
+
+def numeric_columns(rows: Sequence[Mapping[str, str]]) -> list[str]:
+    return [name for name in rows[0] if all(re.match(r"[-+<]?\d|-$", row[name]) for row in rows)]
 
 
 def printable(text: str) -> str:

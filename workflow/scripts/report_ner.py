@@ -8,7 +8,7 @@ from premise.io.tables import write_table
 from premise.studies.figures import save_figure
 from premise.studies.logs import logging_to
 from premise.studies.ner.figure import draw
-from premise.studies.ner.report import Findings
+from premise.studies.ner.report import NerReport
 from premise.studies.ner.summary import summarise
 
 
@@ -32,7 +32,8 @@ with logging_to(snakemake.log[0]):
 
     paths = map(Path, files.results)
     results = {(*path.parts[-3:-1], path.stem): Result.load(path) for path in paths}
-    findings = Findings(**tables, results=results, labels=params.labels, **params.context)
-    save_figure(draw(runs, findings.comparison, params.labels, findings.preface), output.figure)
-    write_text(output.summary, findings.to_markdown(Path(output.figure).name))
-    write_text(output.page, findings.to_html(Path(output.figure).read_bytes()))
+    report = NerReport(**tables, results=results, labels=params.labels, **params.context)
+    save_figure(draw(runs, report.comparison, params.labels, report.preface), output.figure)
+    document = report.document(Path(output.figure))
+    write_text(output.summary, document.to_markdown())
+    write_text(output.page, document.to_html())

@@ -1,33 +1,22 @@
 """The study's findings as Markdown and as a page. Neither quotes a sentence of a corpus."""
 
-from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import isnan
-from typing import NamedTuple
+from pathlib import Path
 
 import pandas as pd
 
-from premise.report import markdown
+from premise.report.document import Document, Section
 from premise.report.markdown import number
-from premise.report.page import render_page
 from premise.result import Result
 from premise.studies.ner.summary import ARM_LABELS, PUBLISHED, PUBLISHED_CONLL_F1
 
-_TITLE = "Named entities: error patterns and fine-tuning"
 _PATTERNS_SHOWN = 10
 
 
-class _Section(NamedTuple):
-    title: str
-    note: str
-    rows: list[dict[str, str]]
-    worded: int
-    """How many columns, from the left, hold words and not numbers."""
-
-
 @dataclass(frozen=True, kw_only=True)
-class Findings:
+class NerReport:
     scores: pd.DataFrame
     comparison: pd.DataFrame
     settings: pd.DataFrame
@@ -50,27 +39,19 @@ class Findings:
             sentences.append(f"A trial run, with at most {self.max_sentences:,} sentences a split.")
         return " ".join(sentences)
 
-    def to_markdown(self, figure: str) -> str:
-        blocks = [f"# {_TITLE}", markdown.escape(self.preface), f"![The comparison]({figure})"]
-        for title, note, rows, _ in self._sections():
-            blocks += [f"## {markdown.escape(title)}", markdown.escape(note), markdown.table(rows)]
-        return markdown.document(*blocks)
-
-    def to_html(self, figure: bytes) -> str:
-        context = {"heading": _TITLE, "preface": self.preface, "sections": list(self._sections())}
-        return render_page("ner.html", figure=b64encode(figure).decode(), **context)
-
-    def _sections(self) -> Iterator[_Section]:
-        yield self._scores()
-        for target in self.labels:
-            yield self._comparison(target)
-        for key, result in self.results.items():
-            yield self._patterns(result, *key)
+    def document(self, figure: Path) -> Document:
+        sections = [
+            Section("Entity F1 after fine-tuning", figure=figure),
+            self._scores(),
+            *map(self._comparison, self.labels),
+            *(self._patterns(result, *key) for key, result in self.results.items()),
+        ]
+        return Document("Named entities: error patterns and fine-tuning", self.preface, sections)
 
     def _tagger(self, name: str) -> str:
         return self.models.get(name, "BiLSTM")
 
-    def _scores(self) -> _Section:
+    def _scores(self) -> Section:
         by_split = self.scores.set_index(["tagger", "corpus", "split"])
         lenient, strict = (by_split[by_split["mode"] == mode] for mode in ("lenient", "strict"))
         rows = [
@@ -91,9 +72,9 @@ class Findings:
             "Entity scores in seqeval's lenient mode, which is conlleval's, but for the last "
             f"column. The paper's tagger has an F1 of {PUBLISHED_CONLL_F1} on CoNLL-2003."
         )
-        return _Section("Before fine-tuning", note, rows, 3)
+        return Section("Before fine-tuning", note, rows)
 
-    def _comparison(self, target: str) -> _Section:
+    def _comparison(self, target: str) -> Section:
         own = self.comparison[self.comparison["target"] == target]
         published = PUBLISHED.set_index("arm")["f1"]
         rows = [
@@ -121,9 +102,9 @@ class Findings:
             "set. The lead has a 95% interval, paired by seed. The counts describe the chosen "
             "sentences; missed entities are those that the tagger got wrong before fine-tuning."
         )
-        return _Section(f"Fine-tuning on {self.labels[target]}", note, rows, 1)
+        return Section(f"Fine-tuning on {self.labels[target]}", note, rows)
 
-    def _patterns(self, result: Result, tagger: str, corpus: str, objective: str) -> _Section:
+    def _patterns(self, result: Result, tagger: str, corpus: str, objective: str) -> Section:
         errors = [pattern for pattern in result.patterns if pattern.direction == "error"]
         rows = []
         for pattern in errors[:_PATTERNS_SHOWN]:
@@ -145,4 +126,4 @@ class Findings:
         if tested := [pattern.held_out for pattern in errors if pattern.held_out]:
             note += f" Confirmed on the test split: {sum(one.confirmed for one in tested):,}."
         title = f"{self._tagger(tagger)} on {self.labels[corpus]}: {objective} objective"
-        return _Section(title, note, rows, 1)
+        return Section(title, note, rows)

@@ -1,15 +1,14 @@
 """The study's tables and figures as files, and as one page that quotes no claim."""
 
-from base64 import b64encode
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from premise.io.atomic import write_text
 from premise.io.tables import write_table
-from premise.report import markdown
+from premise.report.document import Document, Section, rows_of
 from premise.report.wording import p_value
 from premise.shortcuts.display import UNVERIFIED, describe_rules
 from premise.shortcuts.page import render_report
@@ -29,58 +28,55 @@ _RATES = (
 )
 
 
-class Section(NamedTuple):
-    name: str
-    title: str
-    note: str
-    table: pd.DataFrame
-    figure: Figure | None = None
-
-
 def write_report(
     study: tables.Study, folder: Path, *, corpus: str, black_box: str, planted_model: str
 ) -> None:
     preface = (
         f"The rules are mined from {corpus} (FEVER is by Thorne et al., 2018). The black box is "
         f"{black_box}, fine-tuned on those claims with their evidence. It stands in for the "
-        "thesis's ExPred, which learnt from some 98,000 claims."
+        f"thesis's ExPred, which learnt from some 98,000 claims. {describe_rules(study.rules)}"
     )
-    blocks = ["# Shortcuts in FEVER", *map(markdown.escape, [preface, describe_rules(study.rules)])]
-    shown = []
-    for section in _sections(study, planted_model):
-        write_table(section.table, folder / f"{section.name}.csv")
-        rows, image = _readable(section.table), None
-        body = markdown.table(rows)
-        if section.figure:
-            path = folder / f"{section.name}.png"
-            section.figure.suptitle(f"Mined from {corpus}", x=0, ha="left", size="small")
-            save_figure(section.figure, path)
-            image, body = b64encode(path.read_bytes()).decode(), f"![{section.title}]({path.name})"
-        blocks += [f"## {section.title}", markdown.escape(section.note), body]
-        numeric = [_heading(name) for name in section.table.select_dtypes("number")]
-        shown.append(section._asdict() | {"rows": rows, "image": image, "numeric": numeric})
-    write_text(folder / "README.md", markdown.document(*blocks))
-    page = render_report(
-        study.rules, (), (), "shortcuts_study.html", preface=preface, sections=shown
-    )
+    sections = _sections(study, folder, corpus, planted_model)
+    document = Document("Shortcuts in FEVER", preface, sections)
+    write_text(folder / "README.md", document.to_markdown())
+    page = render_report(study.rules, (), (), "shortcuts_study.html", document=document)
     write_text(folder / "report.html", page)
 
 
-def _sections(study: tables.Study, planted_model: str) -> list[Section]:
+def _write_section(
+    folder: Path,
+    corpus: str,
+    name: str,
+    title: str,
+    note: str,
+    table: pd.DataFrame,
+    figure: Figure | None = None,
+) -> Section:
+    write_table(table, folder / f"{name}.csv")
+    if not figure:
+        shares = {column: ".2%" for column in table if "share" in column}
+        return Section(title, note, rows_of(table, p_corrected=p_value, **shares))
+    figure.suptitle(f"Mined from {corpus}", x=0, ha="left", size="small")
+    save_figure(figure, folder / f"{name}.png")
+    return Section(title, note, figure=folder / f"{name}.png")
+
+
+def _sections(study: tables.Study, folder: Path, corpus: str, planted_model: str) -> list[Section]:
+    section = partial(_write_section, folder, corpus)
     lengths, tags = tables.length_table(study), tables.tag_table(study)
     words = tables.word_table(study)
     outcome = ["old", "new", "source", "n_rewritten", "flip_rate"]
     automatic = study.outcomes.query("unverified and n_rewritten > 0")
     automatic = automatic.assign(caught=automatic["caught"].where(automatic["expect"] == "keep"))
     return [
-        Section(
+        section(
             "model",
             "The black box",
             f"{_SETS} The last four columns are for claims that hold a significant rule of over "
             f"{tables.STRONG_CONFIDENCE:.0%} confidence, by whether its label is the true one.",
             tables.model_table(study),
         ),
-        Section(
+        section(
             "table1",
             "Table 1: rules and their replacements",
             f"{_RATES} The wrong rate is the share for which the model is then wrong, if the true "
@@ -88,14 +84,14 @@ def _sections(study: tables.Study, planted_model: str) -> list[Section]:
             "Its rows are ExPred's; the others are the stand-in's, on the sets named above.",
             tables.attack_table(study),
         ),
-        Section(
+        section(
             "figure7",
             "Figure 7: sequences by length",
             f"{_SHARES} The thesis's points are the largest in its Tables 2 to 5.",
             lengths,
             figures.draw_lengths(lengths),
         ),
-        Section(
+        section(
             "figure8",
             "Figure 8: the three sets and their parts of speech",
             "The thesis finds adverbs and adjectives typical of REFUTES, existential clauses of "
@@ -103,9 +99,9 @@ def _sections(study: tables.Study, planted_model: str) -> list[Section]:
             tags,
             figures.draw_sets(study.sequences, tags),
         ),
-        Section("figure9", "Figure 9: single words", _SHARES, words, figures.draw_words(words)),
+        section("figure9", "Figure 9: single words", _SHARES, words, figures.draw_words(words)),
         *(
-            Section(
+            section(
                 f"table{length + 1}",
                 f"Table {length + 1}: the commonest sequences of length {length}",
                 f"Ours are on the left, the thesis's on the right. {_SHARES} {_WITH_EVIDENCE}",
@@ -113,19 +109,19 @@ def _sections(study: tables.Study, planted_model: str) -> list[Section]:
             )
             for length in range(1, 5)
         ),
-        Section(
+        section(
             "generalised",
             "The most significant rules with tags",
             "The stand-in for ExPred is measured on the held-out claims.",
             tables.generalised_table(study),
         ),
-        Section(
+        section(
             "rewrites",
             "Automatic rewrites",
             f"{UNVERIFIED} {_RATES} The model is the stand-in for ExPred.",
             automatic[["claims", *outcome, "expect", "unexpected_rate", "caught", "unverified"]],
         ),
-        Section(
+        section(
             "planted",
             "A planted shortcut",
             f"Three copies of {planted_model} learn from the same claims: with phrases planted in "
@@ -137,26 +133,3 @@ def _sections(study: tables.Study, planted_model: str) -> list[Section]:
             study.planted[["model", "accuracy", *outcome, "caught", "mined_rank"]],
         ),
     ]
-
-
-def _readable(table: pd.DataFrame) -> list[dict[str, str]]:
-    return [
-        {_heading(name): _cell(name, value) for name, value in row.items()}
-        for row in table.to_dict("records")
-    ]
-
-
-def _heading(column: Any) -> str:
-    return str(column).replace("_", " ")
-
-
-def _cell(column: str, value: Any) -> str:
-    if pd.isna(value):
-        return ""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if column == "p_corrected":
-        return p_value(value)
-    if isinstance(value, float):
-        return f"{value:.2%}" if "share" in column else f"{value:.0%}"
-    return f"{value:,}" if isinstance(value, int) else str(value) or "(nothing)"
