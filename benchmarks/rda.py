@@ -54,10 +54,10 @@ def known_answers() -> str:
 
 def sst2_lengths(path: str) -> str:
     corpus = read_sst2(path)
-    shuffled = np.random.default_rng(0).permutation(corpus.labels).tolist()
+    shuffled = np.random.default_rng(0).permutation(corpus["label"]).tolist()
     rows = []
-    for name, labels in ("SST-2", corpus.labels), ("shuffled labels", shuffled):
-        codes = [rda.codelength(corpus.texts, labels, seed=seed) for seed in range(5)]
+    for name, labels in ("SST-2", corpus["label"]), ("shuffled labels", shuffled):
+        codes = [rda.codelength(corpus["text"], labels, seed=seed) for seed in range(5)]
         costs = [code.bits_per_label for code in codes]
         rows.append([*(f"{cost:.4f}" for cost in (np.mean(costs), min(costs), max(costs))), name])
     return format_table(["bits a label", "least", "most", "5 seeds"], rows)

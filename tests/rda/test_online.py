@@ -168,6 +168,6 @@ def test_bad_input_is_named(texts, labels, options, message):
 
 def test_sst2_is_learnt_and_its_shuffled_labels_are_not(mirror):
     corpus = read_sst2(mirror / "sst2_sentences" / "stsa.binary.train")
-    shuffled = np.random.default_rng(7).permutation(corpus.labels)
-    assert rda.codelength(corpus.texts, corpus.labels).bits_per_label < 0.85
-    assert 0.995 < rda.codelength(corpus.texts, shuffled).bits_per_label < 1.03
+    shuffled = np.random.default_rng(7).permutation(corpus["label"])
+    assert rda.codelength(corpus["text"], corpus["label"]).bits_per_label < 0.85
+    assert 0.995 < rda.codelength(corpus["text"], shuffled).bits_per_label < 1.03

@@ -1,4 +1,4 @@
-from premise.studies.rda.plan import Plan as RdaPlan
+from premise.studies.rda.plan import RdaPlan
 
 with refusing_bad_config():
     RDA_PLAN = RdaPlan(check_config("rda"), DATA)

@@ -1,5 +1,6 @@
 from premise.studies.logs import logging_to
-from premise.studies.rda.jobs import read_corpus, write_codes
+from premise.studies.rda.corpora import read_corpus
+from premise.studies.rda.jobs import write_codes
 
 with logging_to(snakemake.log[0]):
     first, last = map(int, snakemake.wildcards.seeds.split("-"))

@@ -2,7 +2,7 @@ from premise.io.tables import read_table, write_table
 from premise.models.encoder import Encoder
 from premise.shortcuts import Replacement, RuleSet, measure, suggest_replacements
 from premise.studies.logs import logging_to
-from premise.studies.shortcuts.black_box import probe
+from premise.studies.shortcuts.jobs import probe
 
 given, made, params = snakemake.input, snakemake.output, snakemake.params
 with logging_to(snakemake.log[0]):

@@ -2,10 +2,10 @@ from pathlib import Path
 
 from premise.io.tables import write_table
 from premise.studies.logs import logging_to
-from premise.studies.rda.plan import Plan
+from premise.studies.rda.plan import RdaPlan
 from premise.studies.rda.tables import summarise
 
 with logging_to(snakemake.log[0]):
-    plan = Plan(snakemake.params.study, Path())
+    plan = RdaPlan(snakemake.params.study, Path())
     for name, table in summarise(plan, snakemake.input.codes).items():
         write_table(table, snakemake.output[name])

@@ -1,6 +1,6 @@
 from premise.io.tables import read_table
 from premise.studies.logs import logging_to
-from premise.studies.shortcuts.black_box import train
+from premise.studies.shortcuts.jobs import train
 
 with logging_to(snakemake.log[0]):
     claims = read_table(snakemake.input.claims)

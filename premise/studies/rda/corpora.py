@@ -1,13 +1,17 @@
-"""The corpora of the study of capabilities: SST-2, e-SNLI, StrategyQA and HotpotQA."""
+"""The corpora of the study of capabilities: SST-2, e-SNLI, StrategyQA and HotpotQA.
+
+Each has the columns text (a string or a pair) and label. Any other may be added to the text.
+"""
 
 import re
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from os import PathLike
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from premise.errors import InputError
 from premise.io.cells import tidy, unpack_list
@@ -20,33 +24,29 @@ File = str | PathLike[str]
 _BREAK_PREFIX = re.compile(r"^HOTPOT_[a-z]+_")
 
 
-@dataclass(frozen=True)
-class Corpus:
-    texts: list[Any]
-    """Strings, or pairs of them."""
-    labels: list[Any]
-    columns: dict[str, list[str]] = field(default_factory=dict)
-    """What might be added to the texts."""
-
-    def sample(self, n_rows: int | None) -> Self:
-        """At most this many rows, at random, and the same ones on every call."""
-        kept = np.sort(np.random.default_rng(0).permutation(len(self.texts))[:n_rows])
-        return type(self)(
-            [self.texts[row] for row in kept],
-            [self.labels[row] for row in kept],
-            {name: [values[row] for row in kept] for name, values in self.columns.items()},
-        )
+def read_corpus(name: str, files: Sequence[File], max_rows: int | None) -> pd.DataFrame:
+    """At most `max_rows` rows, at random, and the same ones on every call."""
+    if name.startswith("hotpotqa_"):
+        corpus = read_hotpotqa(*files, task=name.removeprefix("hotpotqa_"))
+    else:
+        readers: dict[str, Any] = {
+            "sst2": read_sst2,
+            "esnli": read_esnli,
+            "strategyqa": read_strategyqa,
+        }
+        corpus = readers[name](*files)
+    return corpus.iloc[np.sort(np.random.default_rng(0).permutation(len(corpus))[:max_rows])]
 
 
-def read_sst2(path: File) -> Corpus:
+def read_sst2(path: File) -> pd.DataFrame:
     rows = {number: line.strip() for number, line in enumerate(read_lines(path), 1) if line.strip()}
     for number, line in rows.items():
         if not re.match(r"[01]\s", line):
             raise InputError(f"{path}, line {number}: expected 0 or 1, a space and the sentence")
-    return Corpus([line[2:] for line in rows.values()], [line[0] for line in rows.values()])
+    return pd.DataFrame({"text": line[2:], "label": line[0]} for line in rows.values())
 
 
-def read_esnli(premises: File, hypotheses: File, labels: File, explanations: File) -> Corpus:
+def read_esnli(premises: File, hypotheses: File, labels: File, explanations: File) -> pd.DataFrame:
     paths = premises, hypotheses, labels, explanations
     first, second, classes, reasons = files = [list(map(tidy, read_lines(path))) for path in paths]
     for path, lines in zip(paths, files, strict=True):
@@ -55,7 +55,8 @@ def read_esnli(premises: File, hypotheses: File, labels: File, explanations: Fil
                 f"{path} has {len(lines)} lines, but {premises} has {len(first)}; "
                 "e-SNLI's files must match line by line"
             )
-    return Corpus(list(zip(first, second, strict=True)), classes, {"explanation": reasons})
+    pairs = list(zip(first, second, strict=True))
+    return pd.DataFrame({"text": pairs, "label": classes, "explanation": reasons})
 
 
 @dataclass
@@ -66,9 +67,9 @@ class _StrategyQuestion:
     facts: list[str]
 
 
-def read_strategyqa(path: File) -> Corpus:
+def read_strategyqa(path: File) -> pd.DataFrame:
     questions = validate(list[_StrategyQuestion], read_json(path), f"{path}: questions")
-    return _with_steps(
+    return _with_subquestions(
         [(q.question, q.answer, " ".join(q.decomposition), " ".join(q.facts)) for q in questions]
     )
 
@@ -83,7 +84,7 @@ class _HotpotQuestion:
     decomposition: str | list[str] = ""
 
 
-def read_hotpotqa(path: File, decompositions: File | None = None, *, task: str) -> Corpus:
+def read_hotpotqa(path: File, decompositions: File | None = None, *, task: str) -> pd.DataFrame:
     """HotpotQA's own JSON as a task with classes, since the learners cannot point at a span.
 
     "yes_no" is the questions with such an answer. "paragraphs" pairs each other question with
@@ -118,7 +119,7 @@ def read_hotpotqa(path: File, decompositions: File | None = None, *, task: str) 
         )
     if n_without:
         warnings.warn(f"{n_without} questions of {path} have no decomposition", stacklevel=2)
-    return _with_steps(rows)
+    return _with_subquestions(rows)
 
 
 def _read_decompositions(path: File) -> dict[str, Any]:
@@ -132,10 +133,6 @@ def _as_text(value: Any) -> str:
     return tidy(" ".join(map(str, value)) if isinstance(value, list) else value)
 
 
-def _with_steps(rows: Sequence[tuple[Any, Any, str, str]]) -> Corpus:
-    """From each row's text, label, sub-questions and facts."""
-    columns = {
-        "decomposition": [steps for _, _, steps, _ in rows],
-        "facts": [f"{steps} {facts}" for _, _, steps, facts in rows],
-    }
-    return Corpus([row[0] for row in rows], [row[1] for row in rows], columns)
+def _with_subquestions(rows: Sequence[tuple[Any, Any, str, str]]) -> pd.DataFrame:
+    corpus = pd.DataFrame(rows, columns=["text", "label", "decomposition", "facts"])
+    return corpus.assign(facts=corpus["decomposition"] + " " + corpus["facts"])

@@ -6,6 +6,7 @@ from itertools import chain, product
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from tqdm import tqdm
 
 from premise.io.atomic import replacing, write_text
@@ -15,25 +16,16 @@ from premise.rda.analysis import code_rows, draw_arm
 from premise.rda.hiding import MASK
 from premise.rda.inputs import Row, as_targets, tokenize_rows
 from premise.rda.learners import EncoderLearner, NgramLearner
-from premise.studies.rda import corpora as rda_corpora
 from premise.studies.rda.plan import ORIGINAL
 
 
-def read_corpus(name: str, files: Sequence[str], max_rows: int | None) -> rda_corpora.Corpus:
-    if name.startswith("hotpotqa_"):
-        corpus = rda_corpora.read_hotpotqa(*files, task=name.removeprefix("hotpotqa_"))
-    else:
-        corpus = getattr(rda_corpora, f"read_{name}")(*files)
-    return corpus.sample(max_rows)
-
-
-def write_tags(corpus: rda_corpora.Corpus, tagger: str, path: str) -> None:
-    tags = capabilities.tag_rows(tokenize_rows(corpus.texts), tagger, progress=True)
+def write_tags(corpus: pd.DataFrame, tagger: str, path: str) -> None:
+    tags = capabilities.tag_rows(tokenize_rows(corpus["text"]), tagger, progress=True)
     write_text(path, json.dumps(tags))
 
 
 def write_codes(
-    corpus: rda_corpora.Corpus,
+    corpus: pd.DataFrame,
     capability: str,
     seeds: Iterable[int],
     *,
@@ -42,12 +34,12 @@ def write_codes(
     path: str,
 ) -> None:
     """Store arrays with one entry for each arm and seed."""
-    rows = tokenize_rows(corpus.texts)
-    targets = as_targets(corpus.labels, len(rows), regression=False)
+    rows = tokenize_rows(corpus["text"])
+    targets = as_targets(corpus["label"], len(rows), regression=False)
     learner = EncoderLearner(**encoder) if encoder else NgramLearner()
     arms: capabilities.Arms = {ORIGINAL: lambda _: rows}
     if capability != ORIGINAL:
-        arms = _capability(capability, corpus, tags).arms(corpus.texts, rows)
+        arms = _capability(capability, corpus, tags).arms(list(corpus["text"]), rows)
     records = []
     for arm, seed in tqdm(list(product(arms, seeds)), unit="code"):
         drawn = draw_arm(arms[arm], seed)
@@ -67,7 +59,7 @@ def write_codes(
         np.savez_compressed(scratch, **arrays)
 
 
-def _capability(name: str, corpus: rda_corpora.Corpus, tags: str | None) -> capabilities.Capability:
+def _capability(name: str, corpus: pd.DataFrame, tags: str | None) -> capabilities.Capability:
     kind, _, detail = name.partition("_")
     if kind == "order":
         return capabilities.word_order()
@@ -75,7 +67,7 @@ def _capability(name: str, corpus: rda_corpora.Corpus, tags: str | None) -> capa
         return capabilities.part_of_speech(detail, tags=map(tuple, read_json(tags)))
     if kind in ("male", "female"):
         return capabilities.gendered_words(kind, delete=detail == "deleted")
-    return capabilities.added_column(corpus.columns[name])
+    return capabilities.added_column(corpus[name])
 
 
 def _visible_tokens(rows: Sequence[Row]) -> int:

@@ -27,9 +27,7 @@ _CORPORA_OF = {
 
 
 @dataclass(frozen=True)
-class Trial:
-    """One comparison."""
-
+class PlannedComparison:
     question: str
     corpus: str
     learner: str
@@ -37,7 +35,7 @@ class Trial:
     capability: str
 
 
-class Plan:
+class RdaPlan:
     """`config` is the stage's part, with its defaults, and `data` the folder of downloads."""
 
     def __init__(self, config: Mapping[str, Any], data: Path) -> None:
@@ -76,7 +74,7 @@ class Plan:
     def _settings(self, learner: str) -> Mapping[str, Any]:
         return self.config["encoder"] if learner == "encoder" else self.config
 
-    def _trials(self) -> Iterator[Trial]:
+    def _trials(self) -> Iterator[PlannedComparison]:
         capabilities = {
             "subquestions": ["decomposition", "facts"],
             "pos": [f"pos_{tag}" for tag in self.config["tags"]],
@@ -85,7 +83,7 @@ class Plan:
             "explanations": ["explanation"],
         }
         possible = {
-            f"{corpus}/{capability}": Trial(question, corpus, "ngrams", capability)
+            f"{corpus}/{capability}": PlannedComparison(question, corpus, "ngrams", capability)
             for question, corpora in _CORPORA_OF.items()
             for corpus, capability in product(corpora, capabilities[question])
         }

@@ -10,12 +10,12 @@ import pandas as pd
 
 from premise.rda.comparison import Comparison, estimate_saving
 from premise.rda.online import Code
-from premise.studies.rda.plan import ORIGINAL, Plan, Trial
+from premise.studies.rda.plan import ORIGINAL, PlannedComparison, RdaPlan
 
 _ADDED = ("subquestions", "explanations")
 
 
-def summarise(plan: Plan, paths: Sequence[str]) -> dict[str, pd.DataFrame]:
+def summarise(plan: RdaPlan, paths: Sequence[str]) -> dict[str, pd.DataFrame]:
     """The tables "savings", "codes" and "curves". `paths` are the outputs of `plan.jobs()`."""
     codes: dict[tuple[str, ...], dict[str, list[Code]]] = defaultdict(lambda: defaultdict(list))
     lengths, curves = [], []
@@ -45,7 +45,9 @@ def _read_records(path: str) -> list[dict[str, Any]]:
     return [dict(zip(arrays, values, strict=True)) for values in zip(*columns, strict=True)]
 
 
-def _comparison(trial: Trial, codes: Mapping[tuple[str, ...], Mapping[str, Any]]) -> Comparison:
+def _comparison(
+    trial: PlannedComparison, codes: Mapping[tuple[str, ...], Mapping[str, Any]]
+) -> Comparison:
     arms = {
         **codes[trial.corpus, trial.learner, ORIGINAL],
         **codes[trial.corpus, trial.learner, trial.capability],
@@ -55,7 +57,7 @@ def _comparison(trial: Trial, codes: Mapping[tuple[str, ...], Mapping[str, Any]]
     return Comparison(capability=trial.capability, adds=adds, seeds=seeds, codes=arms)
 
 
-def _savings(comparisons: Mapping[Trial, Comparison]) -> Iterator[dict[str, Any]]:
+def _savings(comparisons: Mapping[PlannedComparison, Comparison]) -> Iterator[dict[str, Any]]:
     for trial, comparison in comparisons.items():
         baselines = [arm for arm in ("control", ORIGINAL) if arm in comparison.codes]
         for against in baselines:
@@ -69,7 +71,7 @@ def _savings(comparisons: Mapping[Trial, Comparison]) -> Iterator[dict[str, Any]
                 yield _row(replace(trial, capability=f"excess_{how}"), against, excess)
 
 
-def _row(trial: Trial, against: str, differences: Any) -> dict[str, Any]:
+def _row(trial: PlannedComparison, against: str, differences: Any) -> dict[str, Any]:
     saving = asdict(estimate_saving(differences))
     low, high = saving.pop("interval")
     n_seeds, n_rows = differences.shape

@@ -29,7 +29,7 @@ _RATES = (
 
 
 def write_report(
-    study: tables.Study, folder: Path, *, corpus: str, black_box: str, planted_model: str
+    study: tables.FeverRun, folder: Path, *, corpus: str, black_box: str, planted_model: str
 ) -> None:
     preface = (
         f"The rules are mined from {corpus} (FEVER is by Thorne et al., 2018). The black box is "
@@ -61,7 +61,9 @@ def _write_section(
     return Section(title, note, figure=folder / f"{name}.png")
 
 
-def _sections(study: tables.Study, folder: Path, corpus: str, planted_model: str) -> list[Section]:
+def _sections(
+    study: tables.FeverRun, folder: Path, corpus: str, planted_model: str
+) -> list[Section]:
     section = partial(_write_section, folder, corpus)
     lengths, tags = tables.length_table(study), tables.tag_table(study)
     words = tables.word_table(study)

@@ -25,7 +25,7 @@ _RATES = [
 
 
 @dataclass(frozen=True)
-class Study:
+class FeverRun:
     rules: RuleSet
     claims: Mapping[str, pd.DataFrame]
     """By set. All but "train" have a column of predictions."""
@@ -34,23 +34,15 @@ class Study:
     planted: pd.DataFrame
 
     @classmethod
-    def read(
-        cls,
-        *,
-        rules: str,
-        train: str,
-        predictions: str,
-        outcomes: str,
-        rewritten: str,
-        planted: str,
-    ) -> Self:
-        unseen = _read(predictions).groupby("claims", sort=False)
+    def read(cls, **paths: str) -> Self:
+        """From the files that the jobs wrote, by the names of the workflow's outputs."""
+        unseen = _read(paths["predictions"]).groupby("claims", sort=False)
         return cls(
-            rules=RuleSet.load(rules),
-            claims={"train": _read(train), **dict(list(unseen))},
-            outcomes=_read(outcomes),
-            rewritten=_read(rewritten, ["old", "new", "claims", "after", "label"]),
-            planted=_read(planted).astype({"mined_rank": "Int64"}),
+            rules=RuleSet.load(paths["rules"]),
+            claims={"train": _read(paths["train"]), **dict(list(unseen))},
+            outcomes=_read(paths["outcomes"]),
+            rewritten=_read(paths["rewritten"], ["old", "new", "claims", "after", "label"]),
+            planted=_read(paths["planted"]).astype({"mined_rank": "Int64"}),
         )
 
     @cached_property
@@ -75,15 +67,15 @@ class Study:
     def holding(self, name: str, phrases: Iterable[Sequence[str]]) -> NDArray[np.bool_]:
         held = np.zeros(len(self.claims[name]), bool)
         for words in phrases:
-            held[self._corpora[name].rows_holding(words)] = True
+            held[self._indexes[name].rows_holding(words)] = True
         return held
 
     @cached_property
-    def _corpora(self) -> dict[str, SequenceIndex]:
+    def _indexes(self) -> dict[str, SequenceIndex]:
         return {name: SequenceIndex(list(rows["claim"])) for name, rows in self.claims.items()}
 
 
-def attack_table(study: Study) -> pd.DataFrame:
+def attack_table(study: FeverRun) -> pd.DataFrame:
     """Table 1: for all replacements and for each, the thesis's row and one a set of claims."""
     rows: list[dict[str, Any]] = []
     chosen = study.outcomes[~study.outcomes["unverified"]]
@@ -111,18 +103,18 @@ def attack_table(study: Study) -> pd.DataFrame:
     return pd.concat([_pooled(table), table])[columns].astype({"n": "Int64"})
 
 
-def commonest_table(study: Study, length: int) -> pd.DataFrame:
+def commonest_table(study: FeverRun, length: int) -> pd.DataFrame:
     """Tables 2 to 5."""
     return _beside_thesis(study, thesis.sequences(), length, LISTED)
 
 
-def word_table(study: Study) -> pd.DataFrame:
+def word_table(study: FeverRun) -> pd.DataFrame:
     """Figure 9."""
     reported = thesis.sequences()
     return _beside_thesis(study, reported[reported["sequence"].isin(thesis.FIGURE_9)], 1, 4)
 
 
-def length_table(study: Study) -> pd.DataFrame:
+def length_table(study: FeverRun) -> pd.DataFrame:
     """Figure 7."""
     index = pd.MultiIndex.from_product(
         [SETS, range(1, study.rules.max_length + 1)], names=["set", "length"]
@@ -137,7 +129,7 @@ def length_table(study: Study) -> pd.DataFrame:
     return pd.DataFrame(columns, index=index).reset_index()
 
 
-def tag_table(study: Study) -> pd.DataFrame:
+def tag_table(study: FeverRun) -> pd.DataFrame:
     """Figure 8: each tag's share of the words in each set, and in its significant rules."""
     shares = {}
     words = [rule for rule in study.rules.rules + study.rules.neutral if rule.tags]
@@ -153,7 +145,7 @@ def tag_table(study: Study) -> pd.DataFrame:
     return frame.loc[frame.sum(axis=1).sort_values().index[::-1]].reset_index(names="tag")
 
 
-def model_table(study: Study) -> pd.DataFrame:
+def model_table(study: FeverRun) -> pd.DataFrame:
     """Accuracy on all claims, and on those for which a strong rule is right, or wrong."""
     strong = [
         rule
@@ -177,7 +169,7 @@ def model_table(study: Study) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def generalised_table(study: Study) -> pd.DataFrame:
+def generalised_table(study: FeverRun) -> pd.DataFrame:
     columns = ["count", "confidence", "p_corrected", "model_count", "model_confidence"]
     rows = [
         (rule.label, str(rule), *(getattr(rule, column) for column in columns))
@@ -188,7 +180,9 @@ def generalised_table(study: Study) -> pd.DataFrame:
     return frame.groupby("label").head(LISTED).sort_values("label", kind="stable")
 
 
-def _beside_thesis(study: Study, reported: pd.DataFrame, length: int, listed: int) -> pd.DataFrame:
+def _beside_thesis(
+    study: FeverRun, reported: pd.DataFrame, length: int, listed: int
+) -> pd.DataFrame:
     """Each set's commonest sequences of one length, and how the thesis's own fare here."""
     found = study.sequences[study.sequences["length"] == length]
     theirs = reported[reported["length"] == length]

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from premise.errors import InputError
 from premise.io.atomic import write_text
-from premise.studies.vqa.questions import Questions
+from premise.studies.vqa.corpora import Questions
 
 _IMAGES_PER_CHECKPOINT = 64
 
@@ -46,14 +46,14 @@ def answer_questions(
         for start in range(0, len(asked), _IMAGES_PER_CHECKPOINT):
             part = asked[start : start + _IMAGES_PER_CHECKPOINT]
             key = hashlib.sha256(json.dumps(part).encode()).hexdigest()[:32]
-            kept = Path(folder, f"{key}.json") if folder else None
-            answers = _read_kept(kept)
+            checkpoint = Path(folder, f"{key}.json") if folder else None
+            answers = _read_checkpoint(checkpoint)
             if answers is None:
                 answers = network.answer(
                     (questions.open_image(image), texts) for image, texts in part
                 )
-                if kept:
-                    write_text(kept, json.dumps(answers))
+                if checkpoint:
+                    write_text(checkpoint, json.dumps(answers))
             pairs = [(image, text) for image, texts in part for text in texts]
             found.update(zip(pairs, answers, strict=True))
             bar.update(len(part))
@@ -69,7 +69,7 @@ def _make_folder(folder: Path) -> Path:
     return folder
 
 
-def _read_kept(path: Path | None) -> list[str] | None:
+def _read_checkpoint(path: Path | None) -> list[str] | None:
     try:
         return json.loads(path.read_bytes()) if path else None
     except (FileNotFoundError, ValueError):  # a power cut can leave even a renamed file empty

@@ -21,7 +21,7 @@ _MAX_PACKED_CHARACTERS = 4000
 """Attention over a sequence takes memory by the square of its length."""
 
 
-class Network(ABC):
+class AnswerNetwork(ABC):
     def __init__(self, model: Any, processor: Any) -> None:
         self.model, self.processor = model, processor
 
@@ -47,7 +47,7 @@ class Network(ABC):
         return tokens.to(self.model.device)
 
 
-class Vilt(Network):
+class Vilt(AnswerNetwork):
     """Reads pixels and words as one sequence, so an image's questions share only its scaling."""
 
     @torch.inference_mode()
@@ -63,7 +63,7 @@ class Vilt(Network):
         return [self.model.config.id2label[label] for label in labels]
 
 
-class Blip(Network):
+class Blip(AnswerNetwork):
     """Gives each question the answer that the model's `generate` gives it alone.
 
     On a batch, `generate` would encode the image once a question, and let the decoder attend to
@@ -75,11 +75,11 @@ class Blip(Network):
         texts: list[str] = []
         states: list[Any] = []
         for image, questions in asked:
-            seen = self.encode_image(image)
+            image_states = self.encode_image(image)
             texts += questions
-            fitting = _MAX_PACKED_CHARACTERS // max(map(len, questions))
-            for batch in _batches(questions, max(1, fitting)):
-                states += self.encode_questions(seen, batch)
+            batch_size = _MAX_PACKED_CHARACTERS // max(map(len, questions))
+            for batch in _batches(questions, max(1, batch_size)):
+                states += self.encode_questions(image_states, batch)
         # A batch runs until its longest answer ends, and questions that start alike end alike.
         order = sorted(range(len(texts)), key=lambda row: texts[row].lower())
         answers: dict[int, str] = {}
@@ -103,20 +103,20 @@ class Blip(Network):
             states += layer.mlp(layer.layer_norm2(states))
         return vision.post_layernorm(states)
 
-    def encode_questions(self, seen: Any, questions: list[str]) -> Sequence[Any]:
+    def encode_questions(self, image_states: Any, questions: list[str]) -> Sequence[Any]:
         """Each question's states, from one sequence in which each sees only itself.
 
         So there is no padding, and the image's keys and values are computed once for all.
         """
         tokens = self._tokens(questions)
         question, position = tokens["attention_mask"].nonzero(as_tuple=True)
-        apart = torch.where(question[:, None] == question, 0.0, -torch.inf)
+        block_mask = torch.where(question[:, None] == question, 0.0, -torch.inf)
         encoder = self.model.text_encoder
         ids = tokens["input_ids"][question, position]
         packed = encoder.encoder(
             encoder.embeddings(input_ids=ids[None], position_ids=position[None]),
-            attention_mask=apart[None, None],
-            encoder_hidden_states=seen,
+            attention_mask=block_mask[None, None],
+            encoder_hidden_states=image_states,
         ).last_hidden_state[0]
         return packed.split(question.bincount().tolist())
 
@@ -140,7 +140,7 @@ def _batches(items: Sequence[Any], most: int = _BATCH) -> list[list[Any]]:
 _FAMILIES: dict[Any, Any] = {"BlipForQuestionAnswering": Blip, "ViltForQuestionAnswering": Vilt}
 
 
-def load_network(source: str | os.PathLike[str]) -> Network:
+def load_network(source: str | os.PathLike[str]) -> AnswerNetwork:
     """By its name on the hub or its folder."""
     try:
         (family, *_) = transformers.AutoConfig.from_pretrained(source).architectures or [None]

@@ -9,7 +9,7 @@ import pandas as pd
 from premise import Result
 from premise.io.rows import as_objects
 from premise.report.document import Document, Section, rows_of
-from premise.studies.vqa.mining import CONFIRMED_BELOW, HOLDS_BELOW
+from premise.studies.vqa.jobs import CONFIRMED_BELOW, HOLDS_BELOW
 
 _SHOWN = 10
 _COLUMNS = ["pattern", "direction", "n_rows", "n_images", "error_rate", "gain_bits", "p_by_image"]

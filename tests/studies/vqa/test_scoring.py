@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from premise.studies.vqa import flag_errors, read_questions
-from premise.studies.vqa.accuracy import accuracy_table
 from premise.studies.vqa.scoring import agreement, normalise
+from premise.studies.vqa.tables import accuracy_table
 
 
 def answered(*rows, **columns):

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from premise import InputError
-from premise.studies.shortcuts.claims import split_claims
-from premise.studies.shortcuts.corpora import read_claims
+from premise.studies.shortcuts.corpora import read_claims, split_claims
 
 EXPECTED = [["Zoë sings.", "Zoë ( singer ) sings . She acts .", "SUPPORTS"]]
 SENTENCES = ["Zoë -LRB- singer -RRB- sings .", "She acts ."]

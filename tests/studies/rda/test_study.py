@@ -8,13 +8,12 @@ import pytest
 import yaml
 
 from premise import InputError, rda
-from premise.studies.rda.corpora import Corpus
 from premise.studies.rda.figures import draw_question
 from premise.studies.rda.jobs import write_codes
-from premise.studies.rda.plan import Plan
+from premise.studies.rda.plan import RdaPlan
 from premise.studies.rda.tables import summarise
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 def plan_with(encoder=(), **changes):
@@ -26,7 +25,7 @@ def plan_with(encoder=(), **changes):
 
     config = defaults(yaml.safe_load((ROOT / "workflow/schemas/rda.schema.yaml").read_text()))
     config["encoder"].update(encoder)
-    return Plan(config | changes, Path("data"))
+    return RdaPlan(config | changes, Path("data"))
 
 
 def test_the_full_study_asks_every_question_and_two_of_the_encoder():
@@ -63,7 +62,7 @@ def test_a_planted_bias_is_found_and_drawn(world, tmp_path):
         f"{noise} {'he' if label else ''} {'she' if row % 2 else ''}"
         for row, (noise, label) in enumerate(zip(world.texts[:200], world.labels, strict=False))
     ]
-    corpus = Corpus(texts, world.labels[:200])
+    corpus = pd.DataFrame({"text": texts, "label": world.labels[:200]})
     plan = plan_with(questions=["gender"], corpora=["sst2"], seeds=3)
     paths = [str(tmp_path / f"{job['capability']}.npz") for job in plan.jobs()]
     for job, path in zip(plan.jobs(), paths, strict=True):
@@ -73,7 +72,7 @@ def test_a_planted_bias_is_found_and_drawn(world, tmp_path):
     assert savings.loc["excess_deleted", "low"] > 0
     assert savings.loc["female_deleted", "verdict"] == "unclear"
     hidden = tables["codes"].query("capability == 'male_masked' and arm == 'changed'")
-    assert set(hidden["tokens_hidden"]) == {sum(corpus.labels)}
+    assert set(hidden["tokens_hidden"]) == {sum(corpus["label"])}
     bars = draw_question("gender", tables, "").axes[0].patches
     assert [bar.get_width() for bar in bars[:6]] == list(savings["bits"])
 

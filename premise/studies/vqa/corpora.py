@@ -1,8 +1,8 @@
-"""Questions about images, from tables beside a folder of images or from Hugging Face `datasets`."""
+"""Questions about images, and predictions that were made elsewhere for VQA v2 or Visual7W."""
 
 import hashlib
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -15,8 +15,11 @@ from premise.errors import InputError, import_extra
 from premise.io.cells import looks_like_list, unpack_list
 from premise.io.formats import suffix_format
 from premise.io.tables import column_cells, find_column, has_column, locate, read_table
+from premise.io.text import read_json
 
 Source = str | PathLike[str]
+Records = Iterator[tuple[Any, Any]]
+"""Each question's id, with what a file says of it."""
 
 _USUAL_NAMES = {
     "image": ("image", "image_name", "image name"),
@@ -102,11 +105,11 @@ def as_answers(cell: Any) -> list[str]:
     listed = cell if isinstance(cell, list) else [cell]
     answers = [each.get("answer") if isinstance(each, Mapping) else each for each in listed]
     if all(isinstance(each, str | int | float) and str(each).strip() for each in answers):
-        return [_spell(each) for each in answers]
+        return [_answer_text(each) for each in answers]
     return []
 
 
-def _spell(answer: Any) -> str:
+def _answer_text(answer: Any) -> str:
     if isinstance(answer, bool):
         return "yes" if answer else "no"
     return str(answer).removesuffix(".0") if isinstance(answer, float) else str(answer)
@@ -136,19 +139,22 @@ def _read_text(
                 )
     typed = needs_type or has_column(table, names["answer_type"])
     marks = [
-        [cell in set(map(_fold, values)) for cell in map(_fold, column_cells(table, name))]
+        [
+            cell in set(map(_lower_text, values))
+            for cell in map(_lower_text, column_cells(table, name))
+        ]
         for name, values in rephrased.items()
     ]
     types = column_cells(table, names["answer_type"]) if typed else [None] * len(table)
     return {
         "question": questions,
         "answers": answers,
-        "answer_type": list(map(_fold, types)),
+        "answer_type": list(map(_lower_text, types)),
         "rephrased": [any(mark[row] for mark in marks) for row in range(len(table))],
     }
 
 
-def _fold(cell: Any) -> str:
+def _lower_text(cell: Any) -> str:
     return "" if cell is None else str(cell).strip().lower()
 
 
@@ -233,3 +239,96 @@ def _read_image(folder: Path, cell_of: Callable[[int], Any], row: int) -> bytes:
     if isinstance(cell, Mapping):
         cell = cell["bytes"] or cell["path"]
     return cell if isinstance(cell, bytes) else (folder / str(cell).strip()).read_bytes()
+
+
+def read_vqa_v2(predictions: Source, questions: Source, annotations: Source) -> pd.DataFrame:
+    """A row for each prediction, which may cover any part of the questions."""
+    given = _by_id(predictions, _vqa_predictions, 'a list of {"question_id", "answer"}')
+    layout = '{"questions": [{"question_id", "image_id", "question"}]}'
+    asked = _by_id(questions, _vqa_questions, layout)
+    right = _by_id(annotations, _vqa_annotations, '{"annotations": [{"question_id", "answers"}]}')
+    return _join(predictions, given, [(questions, asked), (annotations, right)])
+
+
+def read_visual7w(predictions: Source, questions: Source) -> pd.DataFrame:
+    """A row for each prediction, with its first candidate. `questions` is the dataset.json."""
+    layout = 'a list of {"qa_id", "candidates": [{"answer"}]}'
+    given = _by_id(predictions, _visual7w_predictions, layout)
+    layout = '{"images": [{"image_id", "qa_pairs": [{"qa_id", "question", "answer"}]}]}'
+    return _join(predictions, given, [(questions, _by_id(questions, _visual7w_questions, layout))])
+
+
+def _vqa_predictions(document: Any) -> Records:
+    return ((each["question_id"], each["answer"]) for each in document)
+
+
+def _vqa_questions(document: Any) -> Records:
+    for each in document["questions"]:
+        yield each["question_id"], _question(document.get("data_subtype"), each["image_id"], each)
+
+
+def _vqa_annotations(document: Any) -> Records:
+    for each in document["annotations"]:
+        yield each["question_id"], _answers(each["answers"], each.get("answer_type"))
+
+
+def _visual7w_predictions(document: Any) -> Records:
+    return ((each["qa_id"], each["candidates"][0]["answer"]) for each in document)
+
+
+def _visual7w_questions(document: Any) -> Records:
+    for image in document["images"]:
+        for pair in image["qa_pairs"]:
+            question = _question(image.get("split"), image["image_id"], pair)
+            yield pair["qa_id"], question | _answers(pair["answer"], pair.get("type"))
+
+
+def _question(split: str | None, image: Any, record: Mapping[str, Any]) -> dict[str, Any]:
+    return {"split": split or "all", "image": str(image), "question": record["question"].strip()}
+
+
+def _answers(answers: Any, kind: str | None) -> dict[str, Any]:
+    return {"answers": as_answers(answers), "answer_type": kind or "", "rephrased": False}
+
+
+def _by_id(path: Source, records: Callable[[Any], Records], layout: str) -> dict[str, Any]:
+    """Ids are compared as text, since some programs write them as strings or as floats."""
+    found = {}
+    try:
+        for number, value in records(read_json(path)):
+            key = str(number).removesuffix(".0")
+            if key in found:
+                raise InputError(f"{path} has the question {key} twice; keep one")
+            found[key] = value
+    except (LookupError, TypeError, AttributeError) as error:
+        missing = isinstance(error, KeyError)
+        fault = f"the key {error} is missing" if missing else "its shape differs"
+        raise InputError(f"{path} should hold {layout}, but {fault}") from error
+    return found
+
+
+def _join(
+    path: Source, given: Mapping[str, Any], files: list[tuple[Source, Mapping[str, Any]]]
+) -> pd.DataFrame:
+    if not given:
+        raise InputError(f"{path} has no predictions")
+    rows = []
+    for number, answer in given.items():
+        row = {"question_id": number}
+        for other, records in files:
+            if number not in records:
+                raise InputError(
+                    f"{path} answers the question {number}, which {other} lacks; "
+                    "give the files of one split"
+                )
+            row |= records[number]
+        if not row["answers"]:
+            raise InputError(
+                f"{files[-1][0]}: an answer to the question {number} is empty or not text"
+            )
+        if isinstance(answer, bool) or not isinstance(answer, str | int):
+            raise InputError(
+                f"{path}: the answer to the question {number} is {answer!r:.40}; give text"
+            )
+        rows.append(row | {"prediction": str(answer)})
+    return pd.DataFrame(rows)

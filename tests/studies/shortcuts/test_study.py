@@ -14,9 +14,9 @@ from premise import InputError
 from premise.cli import main
 from premise.shortcuts import THESIS_REPLACEMENTS, Replacement
 from premise.shortcuts.wordnet import WordNet
-from premise.studies.shortcuts.planted import arms
+from premise.studies.shortcuts.jobs import arms
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 TINY = {
     "model": "google/bert_uncased_L-2_H-128_A-2",
     "epochs": 3,

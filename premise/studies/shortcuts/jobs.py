@@ -1,4 +1,4 @@
-"""A check of the rewrites themselves, on a model that is known to have a shortcut."""
+"""The costly runs: encoders that read a claim with its evidence, trained and then probed."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,10 +7,50 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from premise.models.encoder import Encoder, fine_tune
 from premise.shortcuts import Replacement, mine, rewrite, suggest_replacements
-from premise.studies.shortcuts.black_box import paired, train
+from premise.studies.shortcuts.corpora import LABELS
 
 _AUXILIARY = re.compile(r"\b(is|are|was|were|has|have|had) ")
+
+
+def paired(claims: pd.DataFrame) -> list[tuple[str, str]]:
+    return list(zip(claims["claim"], claims["evidence"], strict=True))
+
+
+def train(claims: pd.DataFrame, settings: Mapping[str, Any], seed: int) -> Encoder:
+    """`settings` are the arguments of `fine_tune`, the model among them."""
+    return fine_tune(
+        inputs=paired(claims),
+        targets=claims["label"].map(LABELS.index).to_numpy(),
+        labels=LABELS,
+        seed=seed,
+        progress=True,
+        **settings,
+    )
+
+
+def probe(
+    encoder: Encoder, sets: Mapping[str, pd.DataFrame], replacements: Sequence[Replacement]
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """Each claim's prediction, each replacement's outcome, and each rewritten claim, by set."""
+    answers: dict[tuple[str, str], str] = {}
+
+    def predict(inputs: list[tuple[str, str]]) -> list[str]:
+        """The rewrites ask again about claims that have been predicted."""
+        new = [given for given in inputs if given not in answers]
+        answers.update(zip(new, encoder.predict(new, progress=True), strict=True))
+        return [answers[given] for given in inputs]
+
+    predictions, outcomes, rewritten = [], [], []
+    for name, claims in sets.items():
+        predictions.append(claims.assign(claims=name, prediction=predict(paired(claims))))
+        reliance = rewrite(claims["claim"], replacements, predict, pairs=claims["evidence"])
+        outcomes.append(reliance.to_frame().assign(claims=name))
+        rows = reliance.rewritten()
+        labels = claims["label"].to_numpy()[rows["row"].to_numpy(int)]
+        rewritten.append(rows.assign(claims=name, label=labels))
+    return pd.concat(predictions), pd.concat(outcomes), pd.concat(rewritten)
 
 
 def compare_planted(
@@ -25,6 +65,8 @@ def compare_planted(
     seed: int,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each replacement's outcome on a model of each of the `arms`, and every rewritten claim.
+
+    This checks the rewrites themselves, on a model that is known to have a shortcut.
 
     The phrases must not change a claim's truth. Each goes into unseen claims of both labels, and
     the rewrites delete it, or swap in the synonym that the planted claims' rules suggest.

@@ -4,7 +4,7 @@ import pytest
 
 from premise import InputError
 from premise.studies.rda.corpora import (
-    Corpus,
+    read_corpus,
     read_esnli,
     read_hotpotqa,
     read_sst2,
@@ -38,19 +38,20 @@ def test_the_public_corpora_have_their_published_sizes(mirror):
     names = "s1", "s2", "labels", "preproc1_expl_1"
     esnli = read_esnli(*(mirror / "esnli" / f"{name}.test" for name in names))
     strategyqa = read_strategyqa(mirror / "strategyqa" / "train.json")
-    sizes = [(len(each.texts), len(set(each.labels))) for each in (sst2, esnli, strategyqa)]
+    sizes = [(len(each), each["label"].nunique()) for each in (sst2, esnli, strategyqa)]
     assert sizes == [(6920, 2), (9824, 3), (2061, 2)]
 
 
 def test_sst2_is_read_as_windows_saves_it(write):
     corpus = read_sst2(write("sst2", "\ufeff1 a fine film\r\n\r\n0\tdull \r\n"))
-    assert corpus == Corpus(["a fine film", "dull"], ["1", "0"])
+    assert corpus.to_dict("list") == {"text": ["a fine film", "dull"], "label": ["1", "0"]}
 
 
-def test_a_sample_keeps_its_rows_together():
-    sample = Corpus(list("abcdef"), list("ABCDEF"), {"hint": list("abcdef")}).sample(3)
-    assert len(sample.texts) == 3
-    assert sample.texts == sample.columns["hint"] == list(map(str.lower, sample.labels))
+def test_a_sample_keeps_its_rows_together_and_is_always_the_same(write):
+    path = write("sst2", "".join(f"{row % 2} {row}\n" for row in range(20)))
+    sample, again = (read_corpus("sst2", [path], 7) for _ in range(2))
+    assert len(sample) == 7 and sample.equals(again)
+    assert [str(int(text) % 2) for text in sample["text"]] == list(sample["label"])
 
 
 def test_hotpotqa_takes_decompositions_from_a_table_with_breaks_ids(write):
@@ -60,16 +61,16 @@ def test_hotpotqa_takes_decompositions_from_a_table_with_breaks_ids(write):
         corpus = read_hotpotqa(questions, table, task="yes_no")
     steps = "return Ada ;return #1"
     columns = {"decomposition": [steps], "facts": [f"{steps} She is old. Bo is young."]}
-    assert corpus == Corpus(["Question a?"], ["yes"], columns)
+    assert corpus.to_dict("list") == {"text": ["Question a?"], "label": ["yes"], **columns}
 
 
 def test_hotpotqas_other_questions_ask_which_paragraph_holds_the_answer(write):
     questions = [question("a", "yes"), question("c", "Oslo", decomposition=["Who?", "Where?"])]
     corpus = read_hotpotqa(write("q.json", questions), task="paragraphs")
     paragraphs = ["Ada lives in Oslo. She is old.", "Bo is young."]
-    assert corpus.texts == [("Question c?", paragraph) for paragraph in paragraphs]
-    assert corpus.labels == [True, False]
-    assert corpus.columns["decomposition"] == ["Who? Where?"] * 2
+    assert list(corpus["text"]) == [("Question c?", paragraph) for paragraph in paragraphs]
+    assert list(corpus["label"]) == [True, False]
+    assert list(corpus["decomposition"]) == ["Who? Where?"] * 2
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pandas as pd
 import premise
 from premise import Dataset, Result
 from premise.io.vectors import read_vectors
-from premise.studies.vqa.clustered import p_by_image
+from premise.stats.clustered import clustered_p
 
 TOKENS = {"question": ["question"], "with_answer": ["question", "answer"]}
 HOLDS_BELOW = 0.01
@@ -23,7 +23,7 @@ def as_dataset(flags: pd.DataFrame, tokens: str) -> Dataset:
 
 
 @dataclass(frozen=True)
-class Study:
+class FlagMiner:
     """A run is an objective, or "covariates": the label objective, given the answer's type."""
 
     flags: pd.DataFrame
@@ -51,7 +51,7 @@ class Study:
         table = []
         for name, rows in self._row_sets():
             result = self.mine(rows, tokens, run)
-            elsewhere = [
+            other_half_p = [
                 p
                 for half in halves
                 if rows["image"].isin(half).any()
@@ -72,8 +72,8 @@ class Study:
                     "hold_by_image": sum(
                         p < HOLDS_BELOW for p in image_p_values(result, rows, tokens)
                     ),
-                    "found_on_halves": len(elsewhere),
-                    "confirmed_on_other_half": sum(p < CONFIRMED_BELOW for p in elsewhere),
+                    "found_on_halves": len(other_half_p),
+                    "confirmed_on_other_half": sum(p < CONFIRMED_BELOW for p in other_half_p),
                 }
             )
         return table
@@ -102,7 +102,7 @@ def image_p_values(result: Result, rows: pd.DataFrame, tokens: str) -> list[floa
     dataset = as_dataset(rows, tokens)
     strata = rows["answer_type"] if result.settings.get("covariates") else np.zeros(len(rows))
     return [
-        p_by_image(
+        clustered_p(
             dataset.cover(pattern.clauses),
             dataset.errors == (pattern.direction == "error"),
             rows["image"],
@@ -112,16 +112,8 @@ def image_p_values(result: Result, rows: pd.DataFrame, tokens: str) -> list[floa
     ]
 
 
-def pattern_table(result: Result, rows: pd.DataFrame, tokens: str) -> pd.DataFrame:
-    dataset = as_dataset(rows, tokens)
-    return result.to_frame().assign(
-        n_images=[rows["image"][dataset.cover(each.clauses)].nunique() for each in result.patterns],
-        p_by_image=image_p_values(result, rows, tokens),
-    )
-
-
 def embed_words(flags: pd.DataFrame, source: str) -> dict[str, Any]:
-    """Once for all searches."""
+    """The vectors of every word, read once for all searches."""
     dataset = as_dataset(flags, "with_answer")
     assert dataset.columns
     words = sorted({dataset.columns.unmark(token)[1] for token in dataset.vocabulary})

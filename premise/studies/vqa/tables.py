@@ -1,10 +1,12 @@
-"""A model's accuracy on parts of the questions, beside that of a guess."""
+"""The study's tables: a model's accuracy beside that of a guess, and its patterns."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from premise.studies.vqa.clustered import standard_error
+from premise import Result
+from premise.stats.clustered import standard_error
+from premise.studies.vqa.jobs import as_dataset, image_p_values
 from premise.studies.vqa.scoring import score_answers
 
 
@@ -33,3 +35,11 @@ def _parts(flags: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
         yield "distinct", flags[~flags["repeat"]]
     if flags["split"].nunique() > 1:
         yield from ((f"split {name}", rows) for name, rows in flags.groupby("split", sort=False))
+
+
+def pattern_table(result: Result, rows: pd.DataFrame, tokens: str) -> pd.DataFrame:
+    dataset = as_dataset(rows, tokens)
+    return result.to_frame().assign(
+        n_images=[rows["image"][dataset.cover(each.clauses)].nunique() for each in result.patterns],
+        p_by_image=image_p_values(result, rows, tokens),
+    )

@@ -1,0 +1,1 @@
+from tests.rda.conftest import make_world, world  # noqa: F401
