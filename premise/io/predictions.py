@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from premise.core.dataset import parse_flag
+from premise.core.entities import entities
 from premise.errors import InputError
 from premise.io.cells import fold_label, parse_number
 from premise.io.labels import fold_loosely, label_cells, show_labels
@@ -72,24 +73,6 @@ def compare_labels(
             stacklevel=2,
         )
     return errors, False
-
-
-def entities(tags: Sequence[str]) -> list[tuple[str, int, int]]:
-    """Each entity's type, start and end, from IOB1, BIO, IOBES or BILOU tags.
-
-    As in conlleval, a tag that cannot continue an entity starts one, so `I-X` may open it.
-    """
-    found: list[tuple[str, int, int]] = []
-    open_type = None
-    for position, tag in enumerate(tags):
-        prefix, _, kind = tag.partition("-")
-        prefix = prefix.upper()
-        if prefix in ("I", "E", "L") and kind == open_type:
-            found[-1] = kind, found[-1][1], position + 1
-        elif prefix != "O":
-            found.append((kind, position, position + 1))
-        open_type = kind if prefix in ("B", "I") else None
-    return found
 
 
 def _read_labels(table: pd.DataFrame, column: str, other: str, exact: bool) -> tuple[Labels, bool]:

@@ -8,11 +8,11 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
+from premise.core.entities import entities
 from premise.studies.ner.arms import Pool, Rows
 from premise.studies.ner.bilstm import BiLstm
 from premise.studies.ner.corpora import Corpus
 from premise.studies.ner.evaluation import f1, predict
-from premise.studies.ner.tags import entities
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from premise.errors import InputError, import_extra
+from premise.io.conll import Block, counts_up, split_blocks
 from premise.io.text import read_lines
 
 
@@ -18,8 +19,6 @@ class Sentence(NamedTuple):
 Document = list[Sentence]
 
 TAG = re.compile(r"O|[BIESLU]-\S+")
-_SPACES = re.compile(r"[ \t]+")
-_COMMENT = re.compile(r"# ?[\w .-]+ = ")
 _BRACKETS = re.compile(r"(?:\((\w+))?\*?(\))?")
 _ONTONOTES_WORD, _ONTONOTES_ENTITY = 3, 10
 _STOPS = {".", "!", "?"}
@@ -51,11 +50,12 @@ def read_documents(source: str, part: str, layout: str) -> list[Document]:
 def _read_conll(path: Path) -> list[Document]:
     """Without -DOCSTART- lines, as with tweets, each sentence is a document."""
     documents: list[Document] = [[]]
-    for block in _blocks(path):
+    for block in split_blocks(read_lines(path)):
         if block[0][1][0] == "-DOCSTART-":
             documents.append([])
             block = block[1:]
-        if _is_numbered(block):
+        # A row of scores may count up too, but hardly this far.
+        if len(block) > 4 and len(block[0][1]) > 2 and counts_up([row[0] for _, row in block]):
             raise InputError(
                 f"{path}, line {block[0][0]}: the first column numbers the tokens; remove it"
             )
@@ -63,16 +63,10 @@ def _read_conll(path: Path) -> list[Document]:
     return documents if len(documents) > 1 else [[sentence] for sentence in documents[0]]
 
 
-def _is_numbered(block: list[tuple[int, list[str]]]) -> bool:
-    """A row of scores may count up too, but hardly this far."""
-    firsts = [cells[0] for _, cells in block]
-    counts = ([str(start + step) for step in range(len(block))] for start in (0, 1))
-    return len(block) > 4 and len(block[0][1]) > 2 and firsts in counts
-
-
 def _read_worldwide(path: Path) -> list[Document]:
     """A file is an article under its address, a block a paragraph. Nested tags are left out."""
-    paragraphs = [paragraph for block in _blocks(path) for paragraph in _sentence(block, 1, path)]
+    blocks = split_blocks(read_lines(path))
+    paragraphs = [paragraph for block in blocks for paragraph in _sentence(block, 1, path)]
     return [
         [
             sentence
@@ -102,7 +96,7 @@ def _split_paragraph(paragraph: Sentence) -> Iterator[Sentence]:
 def _read_ontonotes(path: Path) -> list[Document]:
     """CoNLL-2012's columns, where an entity is bracketed: `(ORG*`, `*`, `*)`."""
     sentences = []
-    for block in _blocks(path):
+    for block in split_blocks(read_lines(path)):
         rows = [row for row in block if row[1][0] not in ("#begin", "#end")]
         tokens, tags, inside = [], [], None
         for number, cells in rows:
@@ -169,22 +163,7 @@ def _column(features: Any, choices: Sequence[str], name: str) -> str:
     raise InputError(f"{name} has no column {' or '.join(choices)}, only {', '.join(features)}")
 
 
-def _blocks(path: Path) -> Iterator[list[tuple[int, list[str]]]]:
-    """The numbered lines between blank ones, in cells. Between tabs, a token may hold a space."""
-    lines = enumerate(read_lines(path), 1)
-    for filled, block in groupby(lines, key=lambda line: bool(line[1].strip())):
-        rows = [(number, _cells(line)) for number, line in block if not _COMMENT.match(line)]
-        if filled and rows:
-            yield rows
-
-
-def _cells(line: str) -> list[str]:
-    line = line.rstrip()
-    cells = line.split("\t") if "\t" in line else _SPACES.split(line.lstrip(" "))
-    return [cell.strip() for cell in cells]
-
-
-def _sentence(block: list[tuple[int, list[str]]], column: int, path: Path) -> list[Sentence]:
+def _sentence(block: Block, column: int, path: Path) -> list[Sentence]:
     """One sentence, or none if every token is blank, as a few are in the Twitter corpus."""
     for number, cells in block:
         if len(cells) < 2 or not TAG.fullmatch(cells[column]):

@@ -1,4 +1,4 @@
-"""Tag schemes, type maps, entity scores and error flags. seqeval decides what an entity is."""
+"""Tag schemes, type maps, entity scores and error flags."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 from seqeval.metrics import sequence_labeling, v1
 from seqeval.scheme import IOB2
 
+from premise.core.entities import entities
 from premise.errors import InputError
 from premise.studies.ner.readers import TAG
 
 Tags = tuple[str, ...]
 Mode = Literal["lenient", "strict"]
-
-_BILOU = {"L": "E", "U": "S"}  # seqeval's lenient mode knows only the IOBES letters
 
 
 class Score(NamedTuple):
@@ -24,15 +23,6 @@ class Score(NamedTuple):
     f1: float
     entities: int
     mode: Mode
-
-
-def entities(tags: Sequence[str]) -> list[tuple[str, int, int]]:
-    """Type, first and last position, from IOB1, IOB2, IOE1, IOE2, IOBES or BILOU.
-
-    As in conlleval, an I- tag that continues nothing starts an entity.
-    """
-    check_tags(set(tags))
-    return sequence_labeling.get_entities([_BILOU.get(tag[0], tag[0]) + tag[1:] for tag in tags])
 
 
 def check_tags(tags: Iterable[str]) -> None:
@@ -53,10 +43,11 @@ def to_iobes(tags: Sequence[str]) -> Tags:
 
 
 def _spell(tags: Sequence[str], single: str, last: str) -> Tags:
+    check_tags(set(tags))
     spelled = ["O"] * len(tags)
     for kind, start, end in entities(tags):
-        prefixes = single if start == end else "B" + "I" * (end - start - 1) + last
-        spelled[start : end + 1] = [f"{prefix}-{kind}" for prefix in prefixes]
+        prefixes = single if end == start + 1 else "B" + "I" * (end - start - 2) + last
+        spelled[start:end] = [f"{prefix}-{kind}" for prefix in prefixes]
     return tuple(spelled)
 
 

@@ -4,10 +4,10 @@ from itertools import combinations
 import datasets
 import pytest
 
+from premise.core.entities import entities
 from premise.errors import InputError
 from premise.studies.ner.corpora import Corpus, read_conll2003, read_target
 from premise.studies.ner.readers import Sentence, read_documents
-from premise.studies.ner.tags import entities
 from premise.studies.ner.targets import find_targets
 
 # Written for these tests, in the layout of CoNLL-2012.
@@ -87,7 +87,7 @@ def test_a_worldwide_paragraph_is_cut_into_sentences(tmp_path):
     lines = "".join(f"{word}\t{tags.get(word, 'O')}\n" for word in words)
     [article] = read(tmp_path, f"https://example.org/1\tO\n\n{lines}", "worldwide")
     assert [" ".join(one.tokens) for one in article] == [" ".join(words[:6]), " ".join(words[6:])]
-    assert entities(article[1].tags) == [("Organization", 1, 3)]
+    assert entities(article[1].tags) == [("Organization", 1, 4)]
 
 
 def test_ontonotes_from_its_folders(tmp_path):

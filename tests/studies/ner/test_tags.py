@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from premise.core.entities import entities
 from premise.errors import InputError
-from premise.studies.ner.tags import entities, error_flags, keep_types, map_types, score, to_iob2
+from premise.studies.ner.tags import error_flags, keep_types, map_types, score, to_iob2
 
 SCHEMES = {
     "IOB1": "I-PER I-PER B-PER O I-LOC I-ORG I-ORG I-ORG",
@@ -71,7 +72,7 @@ def test_random_tags_score_as_in_conlleval(seed):
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_every_scheme_gives_the_same_entities_and_flags(scheme):
     tags = tuple(SCHEMES[scheme].split())
-    assert entities(tags) == [("PER", 0, 1), ("PER", 2, 2), ("LOC", 4, 4), ("ORG", 5, 7)]
+    assert entities(tags) == [("PER", 0, 2), ("PER", 2, 3), ("LOC", 4, 5), ("ORG", 5, 8)]
     assert " ".join(to_iob2(tags)) == SCHEMES["IOB2"]
     merged = "B-PER I-PER I-PER O B-LOC B-ORG I-ORG I-ORG"
     predicted = rows(*SCHEMES.values(), merged)
@@ -81,7 +82,7 @@ def test_every_scheme_gives_the_same_entities_and_flags(scheme):
 @pytest.mark.parametrize("tag", ["X-PER", "PER", "b-per", "B-", "", "LABEL_1"])
 def test_an_unknown_prefix_is_refused(tag):
     with pytest.raises(InputError, match="cannot read the tag"):
-        entities(["O", tag])
+        to_iob2(["O", tag])
 
 
 def test_another_scheme_is_not_scored_as_iob2():

@@ -1,0 +1,24 @@
+"""Entities out of a sentence's tags."""
+
+from collections.abc import Sequence
+
+Entity = tuple[str, int, int]
+"""The type, the first position, and the position after the last."""
+
+
+def entities(tags: Sequence[str]) -> list[Entity]:
+    """From IOB1, IOB2, IOE1, IOE2, IOBES or BILOU tags.
+
+    As in conlleval, a tag that cannot continue an entity starts one, so `I-X` may open it.
+    """
+    found: list[Entity] = []
+    open_type = None
+    for position, tag in enumerate(tags):
+        prefix, _, kind = tag.partition("-")
+        prefix = prefix.upper()
+        if prefix in ("I", "E", "L") and kind == open_type:
+            found[-1] = kind, found[-1][1], position + 1
+        elif prefix != "O":
+            found.append((kind, position, position + 1))
+        open_type = kind if prefix in ("B", "I") else None
+    return found
