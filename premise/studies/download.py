@@ -1,48 +1,60 @@
-"""Fetches a file that is pinned by its SHA-256: from the mirror if it is there, else by URL."""
+"""Fetches files pinned by their SHA-256: from the mirror if they are there, else by URL."""
 
-import hashlib
+import csv
 import os
 import shutil
 import sys
-from http.client import HTTPException
+from collections.abc import Mapping
 from pathlib import Path
-from urllib.request import urlopen
+from tempfile import TemporaryDirectory
+
+import pooch
 
 from premise.errors import InputError
 from premise.io.atomic import replacing
 
-_TIMEOUT_SECONDS = 60
+_RETRIES = 10  # pooch waits a second longer before each: about a minute in all
 
 
 def fetch(name: str, url: str, sha256: str, target: Path) -> None:
     """`name` is the file's path within the folder that PREMISE_DATA_MIRROR names."""
     mirror = os.environ.get("PREMISE_DATA_MIRROR")
-    places = [Path(mirror, name).absolute().as_uri(), url] if mirror else [url]
+    source = Path(mirror or "", name)
     target.parent.mkdir(parents=True, exist_ok=True)
-    failures = []
-    with replacing(target) as scratch:
-        for place in places:
+    # Copied from pooch's folder, since pooch leaves a file readable by its owner alone.
+    with replacing(target) as scratch, TemporaryDirectory(dir=target.parent) as folder:
+        if not (mirror and source.is_file() and pooch.file_hash(str(source)) == sha256):
+            pins = pooch.Pooch(folder, "", {name: sha256}, {name: url}, retry_if_failed=_RETRIES)
             try:
-                with urlopen(place, timeout=_TIMEOUT_SECONDS) as source, scratch.open("wb") as copy:
-                    shutil.copyfileobj(source, copy)
-            except (OSError, HTTPException) as error:
-                failures.append(f"  {place}: {error}")
-                continue
-            with scratch.open("rb") as copied:
-                digest = hashlib.file_digest(copied, "sha256").hexdigest()
-            if digest == sha256:
-                return
-            failures.append(f"  {place}: another file, with the SHA-256 {digest}")
-        advice = (
-            f"Download {url} elsewhere, check that its SHA-256 is {sha256}, and put it at "
-            f"{target.absolute()}, or at {name} in the folder that PREMISE_DATA_MIRROR names."
-        )
-        raise InputError("\n".join([f"cannot get {name}:", *failures, advice]))
+                source = Path(pins.fetch(name))
+            except (OSError, ValueError) as error:
+                raise InputError(
+                    f"cannot get {name}: {error}\nDownload {url} elsewhere, check that its SHA-256 "
+                    f"is {sha256}, and put it at {target.absolute()}, or at {name} in the folder "
+                    "that PREMISE_DATA_MIRROR names."
+                ) from error
+        shutil.copyfile(source, scratch)
+
+
+def fetch_folder(name: str, pins: Mapping[str, Mapping[str, str]], target: Path) -> None:
+    """Fetch the files of `pins` that lie under `name`. The folder appears once it is complete."""
+    # Beside the target, which Snakemake deletes when a job fails, so that the next try goes on.
+    gathered = target.with_name(f"{target.name}.partial")
+    for file in map(Path, pins):
+        if file.is_relative_to(name) and not (copy := gathered / file.relative_to(name)).is_file():
+            fetch(str(file), pins[str(file)]["url"], pins[str(file)]["sha256"], copy)
+    gathered.replace(target)
 
 
 if __name__ == "__main__":
+    name, table, target = sys.argv[1:]
+    rows = csv.DictReader(Path(table).read_text().splitlines(), delimiter="\t")
+    pins = {row["file"]: row for row in rows}
     try:
-        fetch(sys.argv[1], sys.argv[2], sys.argv[3], Path(sys.argv[4]))
+        if name in pins:
+            fetch(name, pins[name]["url"], pins[name]["sha256"], Path(target))
+        else:
+            fetch_folder(name, pins, Path(target))
     except InputError as error:
         print(f"premise: {error}", file=sys.stderr)
         sys.exit(2)

@@ -22,10 +22,11 @@ rule download:
     conda:
         ENVIRONMENT
     params:
-        url=lambda wildcards: DOWNLOADS[wildcards.file]["url"],
+        pins=lambda wildcards: Path(ROOT, "config", "downloads.tsv"),
+        # So that a new pin fetches the file again.
         sha256=lambda wildcards: DOWNLOADS[wildcards.file]["sha256"],
     shell:
-        "python -m premise.studies.download {wildcards.file:q} {params.url:q} {params.sha256} {output:q}"
+        "python -m premise.studies.download {wildcards.file:q} {params.pins:q} {output:q}"
         " 2>&1 | tee {log:q}"
 
 
@@ -42,7 +43,7 @@ rule download_folder:
     params:
         pins=lambda wildcards: Path(ROOT, "config", "downloads.tsv"),
     shell:
-        "python -m premise.studies.download_folder {wildcards.folder:q} {params.pins:q} {output:q}"
+        "python -m premise.studies.download {wildcards.folder:q} {params.pins:q} {output:q}"
         " 2>&1 | tee {log:q}"
 
 
