@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from premise.core.columns import Columns
 from premise.errors import InputError, import_extra
+from premise.models.hub import load_network
 
 VectorSource = Mapping[str, ArrayLike] | str | os.PathLike[str]
 
@@ -94,18 +95,7 @@ def _read_file(path: Path) -> Any:
 def _encode(name: str, vocabulary: Sequence[str], progress: bool) -> NDArray[np.float32]:
     """Each token on its own through the encoder, mean-pooled."""
     torch = import_extra("torch", "models")
-    transformers = import_extra("transformers", "models")
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        model = transformers.AutoModel.from_pretrained(
-            name, trust_remote_code=False, use_safetensors=True
-        )
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"the vectors {name!r} are neither a file nor a Hugging Face encoder that can be "
-            f"loaded: {str(error).splitlines()[0]}"
-        ) from error
-
+    model, tokenizer, _ = load_network("", name, use_safetensors=True)
     # Tokens of equal length share a batch, so nothing is padded; "How" and "how" may be one input.
     inputs: dict[int, dict[tuple[int, ...], list[int]]] = {}
     encoded = tokenizer(list(vocabulary), truncation=True, max_length=32)["input_ids"]
@@ -121,7 +111,7 @@ def _encode(name: str, vocabulary: Sequence[str], progress: bool) -> NDArray[np.
     matrix = np.zeros((len(vocabulary), model.config.hidden_size), np.float32)
     with torch.inference_mode():
         for batch in tqdm(batches, "word vectors", leave=False, disable=not progress):
-            pooled = model(torch.tensor(list(batch))).last_hidden_state.mean(dim=1)
-            for indices, vector in zip(batch.values(), pooled.float().numpy(), strict=True):
+            pooled = model(torch.tensor(list(batch)).to(model.device)).last_hidden_state.mean(1)
+            for indices, vector in zip(batch.values(), pooled.cpu().numpy(), strict=True):
                 matrix[indices] = vector
     return matrix

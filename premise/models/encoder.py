@@ -1,8 +1,7 @@
 """Fine-tuning and prediction with a Hugging Face encoder, on texts or pairs of texts."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from tqdm import tqdm
 
 from premise.errors import InputError, import_extra
-from premise.models.device import best_device
+from premise.models.hub import load_network, quiet
 
 Input = str | tuple[str, str]
 """A text, or a pair such as a claim and its evidence. One call takes one of the two kinds."""
@@ -31,7 +30,7 @@ class Encoder:
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> Self:
         """A trained classifier, by its name on the hub or its folder."""
-        network, tokenizer, untrained = _load(source)
+        network, tokenizer, untrained = load_network("ForSequenceClassification", source)
         if untrained:
             raise InputError(
                 f"the model '{source}' has no trained classification head; fine-tune it first"
@@ -61,7 +60,7 @@ class Encoder:
         return [labels[best] for best in self.logits(inputs, progress=progress).argmax(axis=1)]
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        with _quiet():
+        with quiet():
             self.network.save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)
 
@@ -101,7 +100,8 @@ def fine_tune(
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
     names = ["value"] if labels is None else list(labels)
-    network, tokenizer, _ = _load(
+    network, tokenizer, _ = load_network(
+        "ForSequenceClassification",
         model,
         id2label=dict(enumerate(names)),
         label2id={name: index for index, name in enumerate(names)},
@@ -162,38 +162,3 @@ def _batches_of_like_length(
 
 def _chunks(rows: NDArray[np.int64], size: int) -> list[NDArray[np.int64]]:
     return [rows[start : start + size] for start in range(0, len(rows), size)]
-
-
-def _load(source: str | os.PathLike[str], **head: Any) -> tuple[Any, Any, list[str]]:
-    """The network, its tokenizer, and the names of the weights that `source` lacks."""
-    transformers = import_extra("transformers", "models")
-    try:
-        with _quiet():
-            network, loaded = transformers.AutoModelForSequenceClassification.from_pretrained(
-                source, output_loading_info=True, **head
-            )
-            tokenizer = transformers.AutoTokenizer.from_pretrained(source)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"cannot load the model '{source}'; give its name on the Hugging Face hub, or its "
-            f"folder ({str(error).partition(chr(10))[0]})"
-        ) from error
-    # Some tokenizers state no limit, though their network has one.
-    positions = getattr(network.config, "max_position_embeddings", tokenizer.model_max_length)
-    tokenizer.model_max_length = min(tokenizer.model_max_length, positions)
-    return network.float().to(best_device()), tokenizer, sorted(loaded["missing_keys"])
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Hide the library's bars, and its warning that a new head is untrained."""
-    logging = import_extra("transformers", "models").logging
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()

@@ -19,7 +19,7 @@ from torch.nn.functional import dropout
 from tqdm import tqdm
 
 from premise.io.atomic import replacing
-from premise.models.device import best_device
+from premise.models.hub import best_device
 from premise.studies.ner.crf import Crf
 from premise.studies.ner.readers import Sentence
 from premise.studies.ner.tagger import batches_by_length

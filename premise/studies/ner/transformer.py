@@ -7,8 +7,8 @@ from typing import Any, Self
 import torch
 from tqdm import tqdm
 
-from premise.errors import InputError, import_extra
-from premise.models.device import best_device
+from premise.errors import InputError
+from premise.models.hub import load_network
 from premise.studies.ner.tagger import batches_by_length
 from premise.studies.ner.tags import Tags, check_tags, to_iob2
 
@@ -24,28 +24,13 @@ class Transformer:
     @classmethod
     def load(cls, source: str, *, progress: bool = False) -> Self:
         """By its name on the hub, or its folder."""
-        transformers = import_extra("transformers", "models")
-        try:
-            network, loaded = transformers.AutoModelForTokenClassification.from_pretrained(
-                source, output_loading_info=True, use_safetensors=True, trust_remote_code=False
-            )
-            # RoBERTa's kind needs the space to read words that are split already.
-            tokenizer = transformers.AutoTokenizer.from_pretrained(
-                source, add_prefix_space=True, trust_remote_code=False
-            )
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"cannot load the tagger {source!r}; give its name on the Hugging Face hub, or "
-                f"its folder ({str(error).partition(chr(10))[0]})"
-            ) from error
-        if loaded["missing_keys"]:
+        network, tokenizer, untrained = load_network(
+            "ForTokenClassification", source, words=True, use_safetensors=True
+        )
+        if untrained:
             raise InputError(f"the model {source!r} has no trained head for tagging tokens")
         check_tags(network.config.id2label.values())
-        # Some tokenizers state no limit, and RoBERTa's kind spends two positions on padding.
-        positions = getattr(network.config, "max_position_embeddings", 514)
-        if tokenizer.model_max_length > positions:
-            tokenizer.model_max_length = positions - 2
-        return cls(network.float().eval().to(best_device()), tokenizer, progress)
+        return cls(network.eval(), tokenizer, progress)
 
     @property
     def types(self) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from premise.errors import InputError, import_extra
-from premise.models.device import best_device
+from premise.models.hub import best_device, loading
 
 torch = import_extra("torch", "models")
 transformers = import_extra("transformers", "models")
@@ -142,16 +142,11 @@ _FAMILIES: dict[Any, Any] = {"BlipForQuestionAnswering": Blip, "ViltForQuestionA
 
 def load_network(source: str | os.PathLike[str]) -> AnswerNetwork:
     """By its name on the hub or its folder."""
-    try:
+    with loading(source):
         (family, *_) = transformers.AutoConfig.from_pretrained(source).architectures or [None]
         if family in _FAMILIES:
             model = getattr(transformers, family).from_pretrained(source).float().to(best_device())
             return _FAMILIES[family](model, transformers.AutoProcessor.from_pretrained(source))
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"cannot load the model '{source}'; give its name on the Hugging Face hub, or its "
-            f"folder ({str(error).partition(chr(10))[0]})"
-        ) from error
     raise InputError(
         f"the model '{source}' is a {family}; give a {' or a '.join(_FAMILIES)}, "
         "or run it yourself and give its predictions"

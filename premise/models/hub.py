@@ -1,0 +1,71 @@
+"""Loading Hugging Face models, by their name on the hub or their folder."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from premise.errors import InputError, import_extra
+
+_USUAL_POSITIONS = 512
+
+
+def best_device() -> str:
+    return "cuda" if import_extra("torch", "models").cuda.is_available() else "cpu"
+
+
+def load_network(
+    task: str, source: str | os.PathLike[str], *, words: bool = False, **options: Any
+) -> tuple[Any, Any, list[str]]:
+    """The network `AutoModel{task}`, its tokenizer, and the weights that `source` lacks.
+
+    With `words`, the tokenizer will be given texts that are split already.
+    """
+    spacing = {"add_prefix_space": True} if words else {}  # which RoBERTa's kind then needs
+    with loading(source) as transformers:
+        network, loaded = getattr(transformers, f"AutoModel{task}").from_pretrained(
+            source, output_loading_info=True, trust_remote_code=False, **options
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(
+            source, trust_remote_code=False, **spacing
+        )
+    tokenizer.model_max_length = min(tokenizer.model_max_length, _positions(network))
+    return network.float().to(best_device()), tokenizer, sorted(loaded["missing_keys"])
+
+
+def _positions(network: Any) -> int:
+    """How many pieces the network can read, which some tokenizers do not state."""
+    stated = getattr(network.config, "max_position_embeddings", 0)
+    # RoBERTa's kind counts positions from after the padding's id.
+    padding = getattr(getattr(network.base_model, "embeddings", None), "padding_idx", -1)
+    return stated - padding - 1 if stated > 0 else _USUAL_POSITIONS
+
+
+@contextmanager
+def loading(source: str | os.PathLike[str]) -> Iterator[Any]:
+    """Yield the package transformers, and name `source` if it cannot be loaded."""
+    try:
+        with quiet():
+            yield import_extra("transformers", "models")
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"cannot load the model '{source}'; give its name on the Hugging Face hub, or its "
+            f"folder ({str(error).partition(chr(10))[0]})"
+        ) from error
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Hide the library's bars, and its warning that a new head is untrained."""
+    logging = import_extra("transformers", "models").logging
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
