@@ -4,7 +4,7 @@ PIP := "$(BIN)/pip" install --quiet --disable-pip-version-check --constraint con
 RUN := PATH="$(BIN):$$PATH"
 SOURCES := pyproject.toml constraints.txt
 
-.PHONY: quick paper snapshot install test lint pins
+.PHONY: quick paper snapshot install test fast lint pins
 
 quick: .venv/workflow.done
 paper: install
@@ -19,9 +19,14 @@ install: .venv/dev.done
 test: lint
 	$(RUN) OMP_NUM_THREADS=1 pytest --numprocesses auto --dist loadfile
 
+# For everyday work: under two minutes.
+fast: install
+	$(RUN) OMP_NUM_THREADS=1 pytest --numprocesses auto --dist loadfile -m "not slow"
+
 lint: install
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
+	$(RUN) lint-imports --no-cache
 	$(RUN) snakefmt --check Snakefile workflow
 	$(RUN) snakemake --lint --configfile config/paper.yaml
 	$(RUN) mypy

@@ -8,6 +8,19 @@ import pytest
 
 import premise
 
+SLOW_FILES = (
+    *("baselines/*", "models/*", "workflow/*", "test_stage.py", "test_study.py"),
+    *("test_answering.py", "test_benchmarks.py", "test_docs.py", "test_install.py"),
+    *("ner/test_comparison.py", "ner/test_taggers.py"),
+)
+
+
+def pytest_collection_modifyitems(items):
+    """Whole files are slow, and so is every test that reads real data or opens a browser."""
+    for item in items:
+        if any(map(item.path.match, SLOW_FILES)) or {"mirror", "browser"} & {*item.fixturenames}:
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(scope="session")
 def mirror():
