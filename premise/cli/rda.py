@@ -1,12 +1,11 @@
 """Measure in bits whether a capability, such as word order, helps to predict the labels."""
 
-import pkgutil
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
+from premise.cli._code import import_object
 from premise.errors import InputError
 from premise.io.atomic import check_outputs
 from premise.io.cells import unpack_list
@@ -68,7 +67,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from premise import rda
     from premise.io.stored import write_stored
-    from premise.rda.display import code_records, format_codes
+    from premise.rda.comparison import code_records, format_codes
 
     _check(arguments)
     texts, labels, added = _read(arguments)
@@ -166,8 +165,8 @@ def _capability(arguments: Namespace, added: list[Any]) -> Any:
                 raise InputError(f"give --text in the order of the patterns: {', '.join(mined)}")
             return rda.saved_patterns(found, **hide)
         case "function":
-            control = _imported(arguments.control, "--control") if arguments.control else None
-            return rda.own_function(_imported(arguments.function, "--function"), control)
+            control = import_object(arguments.control, "--control") if arguments.control else None
+            return rda.own_function(import_object(arguments.function, "--function"), control)
     return rda.gendered_words(arguments.capability, **hide)
 
 
@@ -177,7 +176,7 @@ def _learner(arguments: Namespace) -> Any:
     if arguments.encoder:
         return EncoderLearner(arguments.encoder, **_encoder_options(arguments))
     if arguments.estimator:
-        found = _imported(arguments.estimator, "--estimator")
+        found = import_object(arguments.estimator, "--estimator")
         try:
             return found() if callable(found) else found
         except TypeError as error:
@@ -195,13 +194,3 @@ def _encoder_options(arguments: Namespace) -> dict[str, Any]:
         "max_length": arguments.max_length,
     }
     return {name: value for name, value in options.items() if value is not None}
-
-
-def _imported(name: str, flag: str) -> Any:
-    sys.path.append(str(Path.cwd()))
-    try:
-        return pkgutil.resolve_name(name)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise InputError(
-            f"cannot use {flag} {name}: {error}; for `thing` in ./my_code.py, give my_code:thing"
-        ) from error

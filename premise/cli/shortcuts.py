@@ -1,12 +1,11 @@
 """Find the phrases that give a label away, and test whether a model leans on them."""
 
-import pkgutil
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from premise.cli._code import import_object
 from premise.errors import InputError
 from premise.io.atomic import check_outputs
 from premise.io.formats import output_format
@@ -81,6 +80,7 @@ def run(arguments: Namespace) -> None:
     from premise.shortcuts.display import format_rules
     from premise.shortcuts.inputs import read_replacements
     from premise.shortcuts.mining import check_length
+    from premise.shortcuts.prediction import as_function
 
     _check(arguments)
     tagger = arguments.tagger
@@ -93,7 +93,9 @@ def run(arguments: Namespace) -> None:
     replacements = read_replacements(arguments.replace) if arguments.replace else []
     mined = _read(arguments.file, arguments, mined=True)
     tested = _read(arguments.test, arguments, mined=False) if arguments.test else mined
-    model = _load_model(arguments, progress)
+    model = as_function(arguments.model, progress) if arguments.model else None
+    if arguments.callable:
+        model = as_function(import_object(arguments.callable, "--callable"), progress)
 
     # Tagged here, not by `mine`, so that `measure` need not tag the same rows again.
     tags = mined.tagged(tagger, progress) if tagger else mined.tags
@@ -119,6 +121,7 @@ def run(arguments: Namespace) -> None:
         rules.save(arguments.output)
     reliance = None
     if arguments.replace or arguments.auto_rewrites:
+        assert model  # by _check
         reliance = shortcuts.rewrite(
             tested.texts, replacements, model, lowercase=arguments.lowercase, **asking
         )
@@ -183,18 +186,3 @@ def _supports(given: dict[str, str], labels: list[str]) -> dict[str, float]:
     except ValueError as error:
         raise InputError(f"--min-support takes a share such as 0.001: {error}") from error
     return (dict.fromkeys(labels, shares.pop("")) if "" in shares else {}) | shares
-
-
-def _load_model(arguments: Namespace, progress: bool) -> Any:
-    from premise.shortcuts.prediction import as_function
-
-    if not arguments.callable:
-        return as_function(arguments.model, progress) if arguments.model else None
-    sys.path.append(str(Path.cwd()))
-    try:
-        return as_function(pkgutil.resolve_name(arguments.callable), progress)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise InputError(
-            f"cannot use --callable {arguments.callable}: {error}; "
-            "for the function predict in ./my_model.py, give my_model:predict"
-        ) from error

@@ -59,19 +59,19 @@ def running_gaussian_bits(labels: Floats) -> Floats:
     seen = np.arange(len(labels))
     means = np.append(0.0, np.cumsum(labels)[:-1] / seen[1:])
     squares = np.array([np.sum((labels[:count] - means[count]) ** 2) for count in seen])
-    freedom = np.maximum(seen, 1)
-    return -_log_student(labels - means, (1 + squares) / freedom, freedom) / np.log(2)
+    degrees = np.maximum(seen, 1)
+    return -_log_student(labels - means, (1 + squares) / degrees, degrees) / np.log(2)
 
 
 def _mixture_bits(likelihoods: Floats, fallback: Floats, n_held: int) -> Floats:
     # By Laplace's rule, this is the chance of a mistake of a kind that no held-out row showed.
-    surprise = 1 / (n_held + 2)
-    hedged = np.logaddexp(np.log1p(-surprise) + likelihoods, np.log(surprise) + fallback)
-    weights = log_softmax(hedged[:, :n_held].sum(axis=1))
-    return -logsumexp(weights[:, None] + hedged[:, n_held:], axis=0) / np.log(2)
+    escape = 1 / (n_held + 2)
+    smoothed = np.logaddexp(np.log1p(-escape) + likelihoods, np.log(escape) + fallback)
+    weights = log_softmax(smoothed[:, :n_held].sum(axis=1))
+    return -logsumexp(weights[:, None] + smoothed[:, n_held:], axis=0) / np.log(2)
 
 
-def _log_student(residuals: Floats, variance: Any, freedom: Any) -> Floats:
-    spread = freedom * variance
-    height = -betaln(0.5, freedom / 2) - np.log(spread) / 2
-    return height - (freedom + 1) / 2 * np.log1p(residuals**2 / spread)
+def _log_student(residuals: Floats, variance: Any, degrees: Any) -> Floats:
+    spread = degrees * variance
+    log_peak = -betaln(0.5, degrees / 2) - np.log(spread) / 2
+    return log_peak - (degrees + 1) / 2 * np.log1p(residuals**2 / spread)

@@ -100,7 +100,7 @@ def part_of_speech(
         if [list(map(len, row)) for row in tagged] != [list(map(len, row)) for row in rows]:
             raise InputError("the tags do not line up with the tokens; give both as lists")
         places = hiding.places_of(tagged, {tag.lower()})
-        return _hidden_in_place(rows, places, f"word tagged {tag}", delete, others_first=False)
+        return _hide_positions(rows, places, f"word tagged {tag}", delete, others_first=False)
 
     return Capability(name=f"the part of speech {tag}", adds=False, arms=arms)
 
@@ -115,7 +115,7 @@ def word_list(words: Iterable[str], *, delete: bool = True) -> Capability:
         if not isinstance(word, str) or len(word.split()) != 1:
             raise InputError(f"the word list holds {word!r:.40}; give one word an entry")
         listed.add(Tokenizer(lowercase=True).normalise(word.strip()))
-    return _hidden_everywhere("the word list", listed, listed, delete)
+    return _hide_words("the word list", listed, listed, delete)
 
 
 def gendered_words(gender: str, *, delete: bool = False) -> Capability:
@@ -123,7 +123,7 @@ def gendered_words(gender: str, *, delete: bool = False) -> Capability:
     if gender not in GENDERED:
         raise InputError(f"there is no list for {gender!r}; choose male or female")
     both = set().union(*GENDERED.values())
-    return _hidden_everywhere(f"the {gender}-gendered list", set(GENDERED[gender]), both, delete)
+    return _hide_words(f"the {gender}-gendered list", set(GENDERED[gender]), both, delete)
 
 
 def saved_patterns(
@@ -141,7 +141,7 @@ def saved_patterns(
             places, what = hiding.pattern_places(rows, found), "saved pattern"
         else:
             places, what = hiding.rule_places(rows, found), "significant rule"
-        return _hidden_in_place(rows, places, what, delete, others_first=True)
+        return _hide_positions(rows, places, what, delete, others_first=True)
 
     return Capability(name="the saved patterns", adds=False, arms=arms)
 
@@ -184,7 +184,7 @@ def read_patterns(path: str | os.PathLike[str]) -> Result | RuleSet:
     return kind.load(path)
 
 
-def _hidden_in_place(
+def _hide_positions(
     rows: list[Row], places: hiding.Places, what: str, delete: bool, *, others_first: bool
 ) -> Arms:
     if not places:
@@ -197,7 +197,7 @@ def _hidden_in_place(
     return {"changed": lambda _: hiding.hide(rows, places, delete), "control": control}
 
 
-def _hidden_everywhere(name: str, words: set[str], spared: set[str], delete: bool) -> Capability:
+def _hide_words(name: str, words: set[str], excluded: set[str], delete: bool) -> Capability:
     def arms(texts: list[Any], rows: list[Row]) -> Arms:
         places = hiding.places_of(rows, words)
         if not places:
@@ -210,7 +210,7 @@ def _hidden_everywhere(name: str, words: set[str], spared: set[str], delete: boo
             )
 
         def control(generator: Generator) -> list[Row]:
-            matched = hiding.frequency_matched(rows, words, spared, generator)
+            matched = hiding.frequency_matched(rows, words, excluded, generator)
             return hiding.hide(rows, hiding.places_of(rows, matched), delete)
 
         return {"changed": lambda _: hiding.hide(rows, places, delete), "control": control}

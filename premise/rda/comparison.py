@@ -1,8 +1,9 @@
-"""Paired differences between the codes of several arms."""
+"""The codes of several arms: their paired differences, as numbers, text and JSON."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
+from typing import Any
 
 import numpy as np
 from scipy.special import stdtrit
@@ -10,9 +11,10 @@ from scipy.special import stdtrit
 from premise.errors import InputError
 from premise.io.stored import write_stored
 from premise.rda.calibration import Floats
-from premise.rda.display import code_records, format_codes
 from premise.rda.online import Code
 from premise.report.terminal import format_table
+
+Codes = Mapping[str, Sequence[Code]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +57,7 @@ class Comparison:
     adds: bool
     """Whether the changed texts have the capability; otherwise they have lost it."""
     seeds: tuple[int, ...]
-    codes: Mapping[str, Sequence[Code]]
+    codes: Codes
     """One code a seed, under "original", "changed" and, if there is one, "control"."""
 
     @property
@@ -113,3 +115,34 @@ class Comparison:
                 f"Verdict on {self.capability}, for this learner: {self.verdict}.",
             ]
         )
+
+
+def format_codes(codes: Codes) -> str:
+    """Each arm's learning curve and length, averaged over the seeds."""
+    first = next(iter(codes.values()))
+    ends = first[0].ends
+    curves, lengths = [], []
+    for arm, runs in codes.items():
+        curve = np.mean([code.curve for code in runs], axis=0)
+        curves.append([*(f"{bits:.3f}" for bits in curve), arm])
+        totals = np.array([code.bits for code in runs])
+        error = f"{totals.std(ddof=1) / np.sqrt(len(runs)):,.1f}" if len(runs) > 1 else "-"
+        lengths.append([f"{totals.mean():,.1f}", error, f"{totals.mean() / ends[-1]:.4f}", arm])
+    return "\n".join(
+        [
+            f"{ends[-1]:,} labels, {len(first)} seed{'s' * (len(first) > 1)}.",
+            "",
+            "Bits a label in the block that ends at row",
+            format_table([*(f"{end:,}" for end in ends), "arm"], curves),
+            "",
+            format_table(["bits", "s.e.", "a label", "arm"], lengths),
+        ]
+    )
+
+
+def code_records(codes: Codes, seeds: Sequence[int]) -> list[dict[str, Any]]:
+    return [
+        {"arm": arm, "seed": seed, "bits": code.bits, "ends": code.ends, "curve": code.curve}
+        for arm, runs in codes.items()
+        for seed, code in zip(seeds, runs, strict=True)
+    ]

@@ -50,15 +50,15 @@ def as_many_at_random(
 ) -> Places:
     """As many words of each text as `places` has, or punctuation where the words run out.
 
-    A word has one lot for its whole row. Hiding it in one text of a pair alone would spoil the
-    match between the two, which hiding a tag or a pattern does not. With `others_first`, the
+    A word has one random draw for its whole row. Hiding it in one text of a pair alone would spoil
+    the match between the two, which hiding a tag or a pattern does not. With `others_first`, the
     tokens at `places` themselves are the last to be drawn.
     """
-    lots: dict[tuple[int, str], float] = defaultdict(generator.random)
+    draws: dict[tuple[int, str], float] = defaultdict(generator.random)
     drawn = {}
     for (index, column), positions in places.items():
         ranks = [
-            lots[index, token.lower()]
+            draws[index, token.lower()]
             + (2 * others_first if position in positions else not _is_word(token))
             for position, token in enumerate(rows[index][column])
         ]
@@ -68,28 +68,28 @@ def as_many_at_random(
 
 
 def frequency_matched(
-    rows: Sequence[Row], words: Collection[str], spared: Collection[str], generator: Generator
+    rows: Sequence[Row], words: Collection[str], excluded: Collection[str], generator: Generator
 ) -> set[str]:
     """For each of `words`, a random other word that is about as frequent.
 
-    What one match is off by is carried to the next, so that the totals agree where they can.
+    The error of each match is carried to the next, so that the totals agree where they can.
     """
     counts = Counter(token.lower() for _, tokens in each_text(rows) for token in tokens)
-    pool = [word for word in sorted(counts) if _is_word(word) and word not in spared]
+    pool = [word for word in sorted(counts) if _is_word(word) and word not in excluded]
     log_counts = np.log([counts[word] for word in pool])
     wanted = sorted((counts[word] for word in words if word in counts), reverse=True)
     if len(pool) < len(wanted):
         raise InputError("the list has most of the texts' words, which leaves too few to match it")
-    matched, owed = set(), 0
+    matched, unmatched = set(), 0
     for count in wanted:
-        owed += count
-        if owed > 0:
-            distance = np.abs(log_counts - np.log(owed))
+        unmatched += count
+        if unmatched > 0:
+            distance = np.abs(log_counts - np.log(unmatched))
             near = distance <= max(np.log(_FREQUENCY_TOLERANCE), distance.min())
             choice = generator.choice(np.flatnonzero(near))
             log_counts[choice] = np.inf
             matched.add(pool[choice])
-            owed -= counts[pool[choice]]
+            unmatched -= counts[pool[choice]]
     return matched
 
 
@@ -108,12 +108,12 @@ def pattern_places(rows: Sequence[Row], result: Result) -> Places:
             tokens[:] = [columns.mark(columns.worded[column], token) for token in tokens]
         joined[index] += tokens
     dataset = Dataset.from_texts(joined, [False] * len(rows))
-    held: dict[int, set[str]] = defaultdict(set)
+    matched: dict[int, set[str]] = defaultdict(set)
     for pattern in result.patterns:
         for index in np.flatnonzero(dataset.cover(pattern.clauses)).tolist():
-            held[index].update(*pattern.clauses)
+            matched[index].update(*pattern.clauses)
     found = {
-        key: {position for position, token in enumerate(tokens) if token in held[key[0]]}
+        key: {position for position, token in enumerate(tokens) if token in matched[key[0]]}
         for key, tokens in named.items()
     }
     return {key: positions for key, positions in found.items() if positions}

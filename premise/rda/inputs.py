@@ -14,7 +14,7 @@ from premise.io.cells import as_list, fold_label
 from premise.io.labels import as_labels, as_numbers
 
 FIRST_BLOCK = 64
-_MOST_SCORES = 10_000_000
+_MAX_SCORES = 10_000_000
 """Rows times classes. Calibration holds each score at every scale."""
 
 Row = tuple[Sequence[str], ...]
@@ -67,10 +67,10 @@ def as_targets(labels: Iterable[Any], n_rows: int, regression: bool) -> Targets:
             f"{len(values)} rows have {len(classes)} different labels, too many to learn as "
             "classes; if they are quantities, use regression=True (--regression)"
         )
-    if n_rows * len(classes) > _MOST_SCORES:
+    if n_rows * len(classes) > _MAX_SCORES:
         raise InputError(
             f"{n_rows:,} rows of {len(classes):,} classes are too many; "
-            f"give a random sample of at most {_MOST_SCORES // len(classes):,} rows"
+            f"give a random sample of at most {_MAX_SCORES // len(classes):,} rows"
         )
     return Targets(numbers, len(classes))
 

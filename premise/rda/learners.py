@@ -20,7 +20,7 @@ from premise.rda.linear import linear_scores
 _PENALTIES = (8.0, 1.0)
 _PASSES = 5
 _DENSE_FEATURES = 2000
-_LEAST_PROBABILITY = 1e-4
+_MIN_PROBABILITY = 1e-4
 
 
 class Learner(Protocol):
@@ -175,8 +175,8 @@ def _estimator_inputs(model: Any, rows: Sequence[Row], n_train: int) -> Any:
         return list(map(_joined, rows))
     matrix = feature_matrices(rows, n_train)[-1]
     if not import_extra("sklearn.utils", "learners").get_tags(model).input_tags.sparse:
-        holders = (matrix[:n_train] > 0).sum(axis=0)
-        return matrix[:, np.argsort(-holders, kind="stable")[:_DENSE_FEATURES]].toarray()
+        frequency = (matrix[:n_train] > 0).sum(axis=0)
+        return matrix[:, np.argsort(-frequency, kind="stable")[:_DENSE_FEATURES]].toarray()
     # Trees and liblinear refuse 64-bit indices.
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     return matrix
@@ -186,7 +186,7 @@ def _estimator_scores(model: Any, inputs: Any, n_classes: int | None) -> Floats:
     if n_classes is None:
         return np.reshape(model.predict(inputs), (-1, 1))
     if hasattr(model, "predict_proba"):
-        return np.log(np.maximum(model.predict_proba(inputs), _LEAST_PROBABILITY))
+        return np.log(np.maximum(model.predict_proba(inputs), _MIN_PROBABILITY))
     if hasattr(model, "decision_function"):
         margins = model.decision_function(inputs)
         return np.outer(margins, [0, 1]) if margins.ndim == 1 else margins

@@ -24,10 +24,10 @@ def linear_scores(
     matrix = hstack([matrix, csr_array(np.ones((matrix.shape[0], 1)))], "csr", np.float64)
     train, others = matrix[:n_train], matrix[n_train:]
     if targets.n_classes:
-        wanted = np.eye(targets.n_classes)[targets.values]
+        truth = np.eye(targets.n_classes)[targets.values]
         offset = log_prior(targets.values, targets.n_classes)
     else:
-        wanted, offset = targets.values.reshape(-1, 1), np.zeros(1)
+        truth, offset = targets.values.reshape(-1, 1), np.zeros(1)
     # Unsigned, so that the kernel need not allow for negative indices.
     starts, columns = train.indptr.astype(np.uint64), train.indices.astype(np.uint32)
     generator = np.random.default_rng(0)
@@ -35,7 +35,7 @@ def linear_scores(
     for penalty in penalties:
         visits = np.concatenate([generator.permutation(n_train) for _ in range(passes)])
         weights = np.zeros((len(offset), matrix.shape[1]))
-        _dual_ascent(starts, columns, train.data, wanted, offset, float(penalty), visits, weights)
+        _dual_ascent(starts, columns, train.data, truth, offset, float(penalty), visits, weights)
         scores.append(others @ weights.T + offset)
     return np.array(scores)
 
@@ -45,7 +45,7 @@ def _dual_ascent(
     starts: NDArray[np.uint64],
     columns: NDArray[np.uint32],
     values: Floats,
-    wanted: Floats,
+    truth: Floats,
     offset: Floats,
     penalty: float,
     visits: NDArray[Any],
@@ -55,7 +55,7 @@ def _dual_ascent(
     penalty, and each visit moves a row's dual towards its residual."""
     n_outputs = len(offset)
     curvature = 1.0 if n_outputs == 1 else 0.5  # bounds on the loss's second derivative
-    duals = np.zeros(wanted.shape)
+    duals = np.zeros(truth.shape)
     output = np.empty(n_outputs)
     for row in visits:
         first, last = starts[row], starts[row + 1]
@@ -77,7 +77,7 @@ def _dual_ascent(
             for k in range(n_outputs):
                 output[k] /= total
         for k in range(n_outputs):
-            step = (wanted[row, k] - output[k] - duals[row, k]) / (penalty + curvature * norm)
+            step = (truth[row, k] - output[k] - duals[row, k]) / (penalty + curvature * norm)
             duals[row, k] += penalty * step
             for entry in range(first, last):
                 weights[k, columns[entry]] += step * values[entry]

@@ -1,4 +1,4 @@
-"""The online code: each block of labels is paid for under a model trained on the blocks before."""
+"""The online code: each block of labels is coded with a model trained on the blocks before."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -77,22 +77,22 @@ def online_code(targets: Targets, predict: Predict, seed: int, progress: bool = 
     row_bits = np.empty(len(labels))
     first = order[:FIRST_BLOCK]
     row_bits[first] = np.log2(n_classes) if n_classes else running_gaussian_bits(labels[first])
-    pay = _pay_for_classes if n_classes else _pay_for_numbers
+    block_bits = _class_block_bits if n_classes else _number_block_bits
     for start, end in tqdm(list(pairwise(ends)), unit="block", leave=False, disable=not progress):
         held, train = np.split(
             generator.permutation(order[:start]), [round(HELD_OUT_SHARE * start)]
         )
         block = order[start:end]
-        row_bits[block] = pay(targets, predict, train, held, block)
+        row_bits[block] = block_bits(targets, predict, train, held, block)
     return Code(row_bits=row_bits, order=order, ends=ends)
 
 
-def _pay_for_classes(
+def _class_block_bits(
     targets: Targets, predict: Predict, train: Indices, held: Indices, block: Indices
 ) -> Floats:
     labels, n_classes = targets.values, targets.n_classes or 0
     scored = np.concatenate([held, block])
-    # The learner is told only of the classes that it has rows for. The prior pays for the others.
+    # The learner is told only of the classes that it has rows for. The prior covers the others.
     seen, renumbered = np.unique(labels[train], return_inverse=True)
     evidence = np.zeros((1, len(scored), n_classes))
     if len(seen) > 1:
@@ -104,7 +104,7 @@ def _pay_for_classes(
     return class_bits(evidence, prior, labels[scored], len(held))
 
 
-def _pay_for_numbers(
+def _number_block_bits(
     targets: Targets, predict: Predict, train: Indices, held: Indices, block: Indices
 ) -> Floats:
     earlier = targets.values[np.concatenate([train, held])]

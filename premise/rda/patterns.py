@@ -1,4 +1,4 @@
-"""A common currency for pattern sets: the bits that they save on flags they were not mined on."""
+"""A score for any miner: the bits that its patterns save on flags they were not mined on."""
 
 from collections.abc import Callable
 
@@ -27,9 +27,6 @@ def online_pattern_bits(
     before the last block, when it has had the most rows, is raised.
     """
 
-    def without_patterns(train: Indices, flags: Targets, scored: Indices) -> Floats:
-        return np.tile(log_prior(flags.values, 2), (1, len(scored), 1))
-
     refusal: InputError | None = None
 
     def with_patterns(train: Indices, flags: Targets, scored: Indices) -> Floats:
@@ -39,7 +36,7 @@ def online_pattern_bits(
         except InputError as error:
             refusal = error
         if refusal or not result.patterns:
-            return without_patterns(train, flags, scored)
+            return _base_rate(train, flags, scored)
         matches = result.match(dataset)[np.concatenate([train, scored])]
         return linear_scores(csr_array(matches), flags, _PENALTIES, passes=30)
 
@@ -47,4 +44,8 @@ def online_pattern_bits(
     code = online_code(targets, with_patterns, seed)
     if refusal:
         raise refusal
-    return online_code(targets, without_patterns, seed).bits - code.bits
+    return online_code(targets, _base_rate, seed).bits - code.bits
+
+
+def _base_rate(train: Indices, flags: Targets, scored: Indices) -> Floats:
+    return np.tile(log_prior(flags.values, 2), (1, len(scored), 1))

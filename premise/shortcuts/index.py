@@ -1,10 +1,11 @@
 """Where each word and each tag stands in the rows, for finding and counting sequences."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from premise.core.rows import Text, as_rows, number_tokens, tokenize
 from premise.core.tokenizer import Tokenizer
@@ -67,6 +68,36 @@ class SequenceIndex:
         self, sequence: Sequence[str], tag_positions: Collection[int] = ()
     ) -> NDArray[np.int32]:
         return np.unique(self.row_at[self.find(sequence, tag_positions)])
+
+    def count_sequences(
+        self, max_length: int, min_count: int
+    ) -> Iterator[tuple[NDArray[np.int64], csr_array]]:
+        """Every sequence that at least `min_count` rows hold. A position is a word or its tag.
+
+        Yields each length's symbols (sequences x length) and cover (sequences x rows, boolean).
+        No sequence is in more rows than its prefix, so only those that were kept are extended.
+        """
+        n_symbols, n_layers = len(self.symbols), len(self.layers)
+        symbols = np.empty((1, 0), np.int64)
+        starts = np.flatnonzero(self.layers[0] != BOUNDARY)
+        prefixes = np.zeros(len(starts), np.int64)
+        for offset in range(max_length):
+            goes_on = self.layers[0, starts + offset] != BOUNDARY
+            starts, prefixes = starts[goes_on], prefixes[goes_on]
+            if not len(starts):
+                return
+            keys = prefixes * n_symbols + self.layers[:, starts + offset]
+            keys, sequences = np.unique(keys.ravel(), return_inverse=True)
+            starts = np.tile(starts, n_layers)
+            cover = csr_array(
+                (np.ones(len(starts), bool), (sequences, self.row_at[starts])),
+                shape=(len(keys), self.n_rows),
+            )
+            kept = np.diff(cover.indptr) >= min_count
+            symbols = np.column_stack([symbols[keys[kept] // n_symbols], keys[kept] % n_symbols])
+            yield symbols, cover[kept]
+            survives = kept[sequences]
+            starts, prefixes = starts[survives], (np.cumsum(kept) - 1)[sequences[survives]]
 
     def usual_tags(self, words: Sequence[str]) -> tuple[str, ...]:
         """The commonest tag of each word, where the words stand together."""

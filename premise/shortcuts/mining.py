@@ -14,13 +14,13 @@ from premise.io.labels import as_labels, respell
 from premise.shortcuts.index import SequenceIndex, Tags, tagger_of
 from premise.shortcuts.results import RuleSet
 from premise.shortcuts.rules import Rule
-from premise.shortcuts.sequences import count_sequences
-from premise.shortcuts.significance import correct, fisher_p
+from premise.stats.corrections import tarone
+from premise.stats.counts import fisher_p_values
 
 # The thesis's thresholds, for its rarer and its commoner label.
-_LEAST_SUPPORT, _MOST_SUPPORT = 0.001, 0.003
+_RAREST_LABEL_SUPPORT, _MAX_DEFAULT_SUPPORT = 0.001, 0.003
 # Each position doubles the number of ways to write a sequence in words and tags.
-_LONGEST_TAGGED = 8
+_MAX_TAGGED_LENGTH = 8
 
 
 def mine(
@@ -50,7 +50,7 @@ def mine(
     # Rounded first, since 0.07 x 100 is a little over 7 in floating point.
     min_counts = np.ceil(np.round(np.array(list(supports.values())) * sizes, 9)).clip(min=1)
     index = SequenceIndex(rows, tags=tags, lowercase=lowercase, progress=progress)
-    found = _find(index, names, label_ids, max_length, min_counts, progress)
+    found = _frequent_sequences(index, names, label_ids, max_length, min_counts, progress)
     return RuleSet(
         rules=tuple(rule for rule in found if not rule.neutral),
         neutral=tuple(rule for rule in found if rule.neutral),
@@ -65,9 +65,9 @@ def mine(
 def check_length(max_length: int, tagged: bool) -> None:
     if not isinstance(max_length, Integral) or max_length < 1:
         raise InputError(f"the maximum length is {max_length!r}; give a whole number, 1 or more")
-    if tagged and max_length > _LONGEST_TAGGED:
+    if tagged and max_length > _MAX_TAGGED_LENGTH:
         raise InputError(
-            f"the maximum length is {max_length}; with tags, give at most {_LONGEST_TAGGED}"
+            f"the maximum length is {max_length}; with tags, give at most {_MAX_TAGGED_LENGTH}"
         )
 
 
@@ -88,7 +88,10 @@ def _min_supports(
     given: float | Mapping[Any, float] | None, sizes: Mapping[str, int]
 ) -> dict[str, float]:
     rarest = min(sizes.values())
-    supports = {name: min(_LEAST_SUPPORT * n / rarest, _MOST_SUPPORT) for name, n in sizes.items()}
+    supports = {
+        name: min(_RAREST_LABEL_SUPPORT * n / rarest, _MAX_DEFAULT_SUPPORT)
+        for name, n in sizes.items()
+    }
     if not isinstance(given, Mapping):
         given = {} if given is None else dict.fromkeys(sizes, given)
     for label, support in zip(respell(given, sizes), given.values(), strict=True):
@@ -105,7 +108,7 @@ def _min_supports(
     return supports
 
 
-def _find(
+def _frequent_sequences(
     index: SequenceIndex,
     names: list[str],
     label_ids: NDArray[np.int64],
@@ -116,31 +119,37 @@ def _find(
     """The sequences that are frequent under any label, most significant first."""
     sizes = np.bincount(label_ids)
     has_label = np.eye(len(names), dtype=np.int32)[label_ids]
-    # Sequences with the same sum of random row weights cover the same rows, bar a 2^-64 chance.
-    weights = np.random.default_rng(0).integers(2**64, size=index.n_rows, dtype=np.uint64)
+    # Sequences with the same sum of random row hashes cover the same rows, bar a 2^-64 chance.
+    row_hashes = np.random.default_rng(0).integers(2**64, size=index.n_rows, dtype=np.uint64)
     sequences: list[list[int]] = []
     columns = []
-    levels = count_sequences(index, max_length, int(min_counts.min()))
+    levels = index.count_sequences(max_length, int(min_counts.min()))
     for symbols, cover in tqdm(levels, "counting", max_length, unit="length", disable=not progress):
         counts = cover @ has_label
         frequent = (counts >= min_counts).any(axis=1)
         sequences += symbols[frequent].tolist()
-        columns.append((counts, frequent, (symbols >= index.n_words).any(axis=1), cover @ weights))
+        columns.append(
+            (counts, frequent, (symbols >= index.n_words).any(axis=1), cover @ row_hashes)
+        )
     if not sequences:
         return []
-    counts, frequent, has_tag, digests = map(np.concatenate, zip(*columns, strict=True))
+    counts, frequent, has_tag, cover_hashes = map(np.concatenate, zip(*columns, strict=True))
     all_totals = counts.sum(axis=1)
-    counts, totals, digests = counts[frequent], all_totals[frequent], digests[frequent].tolist()
+    counts, totals, cover_hashes = (
+        counts[frequent],
+        all_totals[frequent],
+        cover_hashes[frequent].tolist(),
+    )
 
     reaches = counts >= min_counts
     neutral = reaches.sum(axis=1) > 1
     label = np.where(neutral, (counts / sizes).argmax(axis=1), reaches.argmax(axis=1))
     hits = counts[np.arange(len(label)), label]
-    p_values = fisher_p(hits, totals, sizes[label], index.n_rows)
+    p_values = fisher_p_values(hits, totals, sizes[label], index.n_rows)
     corrected = np.ones(len(p_values))
     for family in np.unique(has_tag):  # apart, so that tags change nothing about the word rules
         members = has_tag[frequent] == family
-        corrected[members] = correct(p_values[members], all_totals[has_tag == family], sizes)
+        corrected[members] = _corrected(p_values[members], all_totals[has_tag == family], sizes)
 
     cover_ids: dict[int, int] = {}
     rules = []
@@ -160,9 +169,19 @@ def _find(
                     name: n for name, n in zip(names, counts[found].tolist(), strict=True) if n
                 },
                 neutral=bool(neutral[found]),
-                cover_id=cover_ids.setdefault(digests[found], len(cover_ids)),
+                cover_id=cover_ids.setdefault(cover_hashes[found], len(cover_ids)),
                 tag_positions=tagged,
                 tags=index.usual_tags(sequence) if index.tagged and not tagged else (),
             )
         )
     return rules
+
+
+def _corrected(
+    p_values: NDArray[np.float64], family_counts: NDArray[np.int64], sizes: NDArray[np.int64]
+) -> NDArray[np.float64]:
+    """For every label and every sequence counted, rule or not: choosing rules used the labels."""
+    distinct, n_sequences = np.unique(family_counts, return_counts=True)
+    counts, of_label = np.repeat(distinct, len(sizes)), np.tile(sizes, len(distinct))
+    least_p = fisher_p_values(np.minimum(counts, of_label), counts, of_label, int(sizes.sum()))
+    return tarone(p_values, least_p, np.repeat(n_sequences, len(sizes)))

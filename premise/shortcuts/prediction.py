@@ -105,16 +105,15 @@ def as_function(model: Model, progress: bool) -> Callable[[list[Any]], Iterable[
 
 
 def _rename(predicted: list[str], model_labels: Mapping[Any, Any] | None) -> list[str]:
-    names = {fold_label(theirs): str(ours) for theirs, ours in (model_labels or {}).items()}
+    names = {fold_label(old): str(new) for old, new in (model_labels or {}).items()}
     return [names.get(fold_label(label), label) for label in predicted]
 
 
 def _check_names(predicted: set[str], labels: Collection[str]) -> None:
-    """A model may have a further class, but a label under another name would score 0% unseen."""
+    """A further class is fine, but a label under another name would silently score 0%."""
     unknown, unused = sorted(predicted - set(labels)), sorted(set(labels) - predicted)
     if unknown and unused:
-        theirs = unknown[0]
         raise InputError(
-            f"the model predicts {theirs!r:.60}, but the labels are {', '.join(labels)}; say "
-            f"which it means, as in --model-label {theirs:.60}=LABEL (model_labels in Python)"
+            f"the model predicts {unknown[0]!r:.60}, but the labels are {', '.join(labels)}; say "
+            f"which it means, as in --model-label {unknown[0]:.60}=LABEL (model_labels in Python)"
         )

@@ -42,13 +42,13 @@ def rewrite(
         second = seconds[row]
         return text if second is None else (text, second)
 
-    asked = [
+    queries = [
         given
         for edited in edits
         for row, text in edited.items()
         for given in (inputs[row], paired(row, text))
     ]
-    answer = dict(zip(asked, predict(model, asked, model_labels, progress), strict=True))
+    answer = dict(zip(queries, predict(model, queries, model_labels, progress), strict=True))
 
     def compare(row: int, text: str) -> Rewrite:
         before, after = answer[inputs[row]], answer[paired(row, text)]

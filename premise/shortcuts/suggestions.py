@@ -34,9 +34,9 @@ def suggest_replacements(
     usable.sort(key=lambda rule: rule.p_value)
     found: dict[tuple[str, str], Replacement] = {}
     for label in rules.label_counts:
-        rivals = [rule for rule in usable if rule.label != label]
+        opposites = [rule for rule in usable if rule.label != label]
         for rule in [rule for rule in usable if rule.label == label][:per_label]:
-            for replacement in (*_by_word(rule, lexicon), *_by_opposite_rule(rule, rivals)):
+            for replacement in (*_by_word(rule, lexicon), *_by_opposite_rule(rule, opposites)):
                 found.setdefault((replacement.old, replacement.new), replacement)
     return list(found.values())
 
@@ -57,12 +57,14 @@ def _by_word(rule: Rule, lexicon: WordNet) -> Iterator[Replacement]:
             yield Replacement(swapped(position, synonym), str(rule), "keep", "synonym")
 
 
-def _by_opposite_rule(rule: Rule, rivals: list[Rule]) -> Iterator[Replacement]:
-    """A rival with the same tags and a word in common: the most such words, then significance."""
+def _by_opposite_rule(rule: Rule, opposites: list[Rule]) -> Iterator[Replacement]:
+    """A rule of another label with the same tags and a word in common; the most such words win."""
 
-    def in_common(rival: Rule) -> int:
-        return sum(map(str.__eq__, rival.sequence, rule.sequence))
+    def in_common(opposite: Rule) -> int:
+        return sum(map(str.__eq__, opposite.sequence, rule.sequence))
 
-    alike = [rival for rival in rivals if rival.tags == rule.tags and in_common(rival)]
+    alike = [
+        opposite for opposite in opposites if opposite.tags == rule.tags and in_common(opposite)
+    ]
     if alike:
         yield Replacement(str(rule), str(max(alike, key=in_common)), "flip", "opposite rule")

@@ -98,7 +98,7 @@ def test_a_tag_column_fits_spaces_or_the_tokenizer():
         ("--pred pred --model-label x", "a name and a value"),
         ("--replace thesis --pred pred", "need new predictions"),
         ("--pair evidence", "--pair needs"),
-        ("--callable leaning_model:absent", "my_model:predict"),
+        ("--callable leaning_model:absent", "my_code:thing"),
         ("-o claims.csv", "it is an input"),
     ],
 )

@@ -19,7 +19,6 @@ rule tag_corpus:
         RDA_LOGS / "{corpus}" / "{learner}" / "tags.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=2000,
         runtime=20,
@@ -46,7 +45,6 @@ rule code_labels:
         learner="ngrams",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=RDA_MEMORY,
         runtime=60,

@@ -51,7 +51,6 @@ rule train_black_box:
         SHORTCUT_LOGS / "train.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **GPU,
         mem_mb=4000,

@@ -32,8 +32,7 @@ else:
             VQA_LOGS / "answer.log",
         conda:
             ENVIRONMENT
-        threads: 1
-        resources:
+            resources:
             **GPU,
             mem_mb=6000,
             runtime=240,
@@ -94,7 +93,6 @@ rule mine_answers:
         VQA_LOGS / "mine.log",
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=16000,  # FastText's English model takes over 7 GB
         runtime=240,
