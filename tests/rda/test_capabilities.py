@@ -133,7 +133,7 @@ def test_an_own_function_gets_the_texts_as_given():
         (lambda: rda.added_column(["a"]), "2 texts but 1 values"),
         (lambda: rda.added_column([None, " "]), "empty in every row"),
         (lambda: rda.added_column(["a", [{"step": "b"}]]), "holds {'step'"),
-        (lambda: rda.added_column("hints"), "must be a list"),
+        (lambda: rda.added_column("hints"), "give a list"),
         (lambda: rda.part_of_speech("nouns"), "choose from ADJ"),
         (lambda: rda.part_of_speech("X", tags=[["X"], ["X"]]), "do not line up"),
         (lambda: rda.word_list(["zebra"]), "nothing to hide"),
