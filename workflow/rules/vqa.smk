@@ -32,7 +32,7 @@ else:
             VQA_LOGS / "answer.log",
         conda:
             ENVIRONMENT
-            resources:
+        resources:
             **GPU,
             mem_mb=6000,
             runtime=240,
