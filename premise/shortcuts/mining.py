@@ -153,7 +153,9 @@ def _frequent_sequences(
 
     cover_ids: dict[int, int] = {}
     rules = []
-    for found in np.lexsort((-totals, p_values)).tolist():
+    with np.errstate(divide="ignore"):
+        rank = np.log(p_values).round(8)  # rounding errors must not order equal p-values
+    for found in np.lexsort((-totals, rank)).tolist():
         sequence = tuple(index.symbols[symbol] for symbol in sequences[found])
         tagged = tuple(at for at, symbol in enumerate(sequences[found]) if symbol >= index.n_words)
         rules.append(
