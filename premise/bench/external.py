@@ -35,8 +35,8 @@ def run_program(words: Sequence[object], *, threads: int, folder: Path | None = 
         raise InputError(f"cannot run {arguments[0]}: {error.strerror}") from error
     if code := done.returncode:
         how = f"exited with status {code}" if code > 0 else f"was killed by signal {-code}"
-        last_words = " / ".join(done.stderr.strip().splitlines()[-_LINES_OF_STDERR:])
-        raise InputError(f"{arguments[0]} {how}" + (f": {last_words}" if last_words else ""))
+        stderr_tail = " / ".join(done.stderr.strip().splitlines()[-_LINES_OF_STDERR:])
+        raise InputError(f"{arguments[0]} {how}" + (f": {stderr_tail}" if stderr_tail else ""))
     return done.stdout
 
 

@@ -49,11 +49,11 @@ def isolate(
         child = context.Process(target=_work, args=(measured, afterwards, sender, scratch))
         child.start()
         sender.close()
-        family = _Family(child.pid)
+        tree = _ProcessTree(child.pid)
         try:
-            return _supervise(child, receiver, family, limits)
+            return _supervise(child, receiver, tree, limits)
         finally:
-            family.kill()
+            tree.kill()
             child.join()
 
 
@@ -85,7 +85,7 @@ def _work(
         sender.send({"outcome": "crash", "message": f"{type(error).__name__}: {error}"})
 
 
-def _supervise(child: Any, receiver: Connection, family: "_Family", limits: Limits) -> Record:
+def _supervise(child: Any, receiver: Connection, tree: "_ProcessTree", limits: Limits) -> Record:
     start = time.perf_counter()
     held = receiver.recv()["held"]
     seconds, peak = None, held
@@ -98,7 +98,7 @@ def _supervise(child: Any, receiver: Connection, family: "_Family", limits: Limi
                 return message
             seconds, peak = message["seconds"], max(peak, message["peak"])
         elif seconds is None:
-            peak = max(peak, family.resident_bytes())
+            peak = max(peak, tree.resident_bytes())
         if (peak - held) / _MB > limits.memory_mb:
             return {"outcome": "memory", "message": f"took over {limits.memory_mb:g} MB"}
         if (time.perf_counter() - start if seconds is None else seconds) > limits.seconds:
@@ -116,7 +116,7 @@ def _receive(child: Any, receiver: Connection) -> Record:
     return {"outcome": "crash", "message": f"the process {how}"}
 
 
-class _Family:
+class _ProcessTree:
     """A process and every descendant seen so far, orphans included.
 
     They stay in our process group, so that whatever ends the job ends them too.
@@ -124,7 +124,7 @@ class _Family:
 
     def __init__(self, pid: int | None) -> None:
         self._members = {psutil.Process(pid)}
-        self._head = next(iter(self._members))
+        self._root = next(iter(self._members))
 
     def resident_bytes(self) -> int:
         total = 0
@@ -140,6 +140,6 @@ class _Family:
 
     def _refreshed(self) -> set[psutil.Process]:
         with suppress(psutil.Error):
-            self._members.update(self._head.children(recursive=True))
+            self._members.update(self._root.children(recursive=True))
         self._members = {member for member in self._members if member.is_running()}
         return self._members

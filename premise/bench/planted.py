@@ -50,7 +50,7 @@ def planted(
     truth = []
     for _ in range(_PATTERNS):
         sizes = [_draw(rng, clause_size) for _ in range(_draw(rng, length))]
-        ids = _draw_strangers(rng, corpus, unused, sum(sizes))
+        ids = _draw_disjoint_tokens(rng, corpus, unused, sum(sizes))
         tokens = (corpus.vocabulary[index] for index in ids)
         clauses = tuple(tuple(next(tokens) for _ in range(size)) for size in sizes)
         # In a row that has one of the tokens already, a second could break a clause.
@@ -142,7 +142,7 @@ def _draw(rng: np.random.Generator, value: Range) -> int:
     return value if isinstance(value, int) else int(rng.integers(*value, endpoint=True))
 
 
-def _draw_strangers(
+def _draw_disjoint_tokens(
     rng: np.random.Generator, corpus: Dataset, unused: NDArray[np.bool_], count: int
 ) -> list[int]:
     """Unused tokens of which no two share a row. They are marked as used."""

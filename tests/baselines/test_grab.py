@@ -7,7 +7,7 @@ import pytest
 
 from premise import Dataset
 from premise.bench import Skip, Task
-from premise.bench.algorithms.grab import Code, choice_bits
+from premise.bench.algorithms.grab import GrabCode, choice_bits
 from premise.bench.registry import find_miners
 from premise.mining.paper.kernels import integer_bits
 
@@ -41,7 +41,7 @@ def test_choice_bits(n, k):
 @pytest.mark.parametrize("tail", [(2,), (0, 1), (0, 1, 2, 7)])
 def test_a_rules_cost_from_its_histogram_is_that_from_its_cells(random_dataset, seed, tail):
     dataset = random_dataset(seed)
-    code = Code(dataset)
+    code = GrabCode(dataset)
     rule = code.rule(tail, sum(code.single(token).held for token in tail))
     assert rule.bits == pytest.approx(plain_rule_bits(dataset, list(tail)))
 

@@ -1,39 +1,10 @@
-import json
 from pathlib import Path
 
 import pytest
-from snakemake.utils import validate
 
 from premise.studies.benchmark.corpora import find_sources, load_source
-from premise.studies.benchmark.jobs import run_job
-from premise.studies.benchmark.plan import Plan
-
-SCHEMAS = Path(__file__).parents[2] / "workflow" / "schemas"
 
 
 @pytest.fixture(scope="session")
 def lee():
     return load_source(find_sources(Path("data"), {})["lee"])
-
-
-@pytest.fixture(scope="session")
-def plan_of():
-    """The plan for a config's `benchmark`, read as the workflow reads it."""
-
-    def make(benchmark, datasets=None):
-        config = {"name": "test", "datasets": datasets or {}, "benchmark": benchmark}
-        validate(config, str(SCHEMAS / "config.schema.yaml"))
-        validate(benchmark, str(SCHEMAS / "benchmark.schema.yaml"))
-        return Plan(config, find_sources(Path("data"), config["datasets"]))
-
-    return make
-
-
-@pytest.fixture
-def records_of(tmp_path):
-    def run(job, **options):
-        output = tmp_path / f"{job['experiment']}-{job['miner']}.json"
-        run_job(job, output, **options)
-        return json.loads(output.read_text())
-
-    return run

@@ -1,4 +1,4 @@
-from premise.studies.ner.targets import CONLL_FILES, find_targets, target_files
+from premise.studies.ner.corpora import CONLL_FILES, find_targets, target_files
 
 NER_STUDY = check_config("ner")
 with refusing_bad_config():

@@ -3,8 +3,8 @@ from premise.io.tables import write_table
 from premise.studies.logs import logging_to
 from premise.studies.ner.arms import Pool
 from premise.studies.ner.bilstm import BiLstm
-from premise.studies.ner.comparison import Experiment
 from premise.studies.ner.corpora import Corpus
+from premise.studies.ner.jobs import FineTuning
 from premise.studies.ner.vectors import load_vectors
 
 with logging_to(snakemake.log[0]):
@@ -14,7 +14,7 @@ with logging_to(snakemake.log[0]):
     texts = [sentence.tokens for sentence in target.splits["pool"]]
     results = dict(zip(params.objectives, map(Result.load, files.results), strict=True))
     pool = Pool(texts, tagger.confidence(texts), results, params.patterns, params.per_pattern)
-    experiment = Experiment(tagger, Corpus.load(files.source), target, pool)
+    experiment = FineTuning(tagger, Corpus.load(files.source), target, pool)
 
     # With seeds that the comparison does not use.
     trials = experiment.try_settings(params.fine_tuning, range(10**6, 10**6 + params.trials))

@@ -1,6 +1,6 @@
 from premise.io.tables import read_table, write_table
 from premise.studies.logs import logging_to
-from premise.studies.ner.patterns import mine_flags
+from premise.studies.ner.jobs import mine_flags
 from premise.studies.ner.vectors import load_vectors
 
 with logging_to(snakemake.log[0]):

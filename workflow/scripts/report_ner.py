@@ -7,9 +7,9 @@ from premise.io.atomic import write_text
 from premise.io.tables import write_table
 from premise.studies.figures import save_figure
 from premise.studies.logs import logging_to
-from premise.studies.ner.figure import draw
+from premise.studies.ner.figures import draw
 from premise.studies.ner.report import NerReport
-from premise.studies.ner.summary import summarise
+from premise.studies.ner.tables import summarise
 
 
 def gather(paths: list[str], keys: list, *names: str) -> pd.DataFrame:

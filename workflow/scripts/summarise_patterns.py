@@ -3,7 +3,8 @@ from pathlib import Path
 from premise import Result
 from premise.io.atomic import write_text
 from premise.io.tables import write_table
-from premise.studies.benchmark.published import lists_page, lists_table
+from premise.studies.benchmark.published import lists_table
+from premise.studies.benchmark.report import lists_page
 from premise.studies.logs import logging_to
 
 with logging_to(snakemake.log[0]):

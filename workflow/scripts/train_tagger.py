@@ -2,7 +2,7 @@ from premise.io.tables import write_table
 from premise.studies.logs import logging_to
 from premise.studies.ner.bilstm import BiLstm
 from premise.studies.ner.corpora import Corpus
-from premise.studies.ner.evaluation import evaluate
+from premise.studies.ner.tagger import evaluate
 from premise.studies.ner.vectors import load_vectors
 
 with logging_to(snakemake.log[0]):

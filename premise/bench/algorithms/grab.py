@@ -21,7 +21,7 @@ from premise.mining.paper.kernels import integer_bits
 
 
 @dataclass(frozen=True)
-class Rule:
+class GrabRule:
     tail: tuple[int, ...]
     held: NDArray[np.int32]
     """For each error row, how many of the tail's tokens it has."""
@@ -30,7 +30,7 @@ class Rule:
     bits: float
 
 
-class Code:
+class GrabCode:
     """Code lengths in bits. A rule accounts for its tail's tokens in all the error rows."""
 
     def __init__(self, dataset: Dataset) -> None:
@@ -39,12 +39,12 @@ class Code:
         self.supports = np.bincount(dataset.matrix.indices, minlength=len(dataset.vocabulary))
         self.occurrences = int(self.supports.sum()) + self.n_rows  # a row's label counts too
 
-    def rule(self, tail: tuple[int, ...], held: NDArray[np.int32]) -> Rule:
+    def rule(self, tail: tuple[int, ...], held: NDArray[np.int32]) -> GrabRule:
         full = int.from_bytes(np.packbits(held == len(tail)).tobytes())
         histogram = np.bincount(held, minlength=len(tail) + 1).tolist()
-        return Rule(tail, held, full, self.rule_bits(tail, histogram))
+        return GrabRule(tail, held, full, self.rule_bits(tail, histogram))
 
-    def single(self, token: int) -> Rule:
+    def single(self, token: int) -> GrabRule:
         held = np.zeros(self.n_errors, np.int32)
         starts = self.in_errors.indptr
         held[self.in_errors.indices[starts[token] : starts[token + 1]]] = 1
@@ -90,14 +90,14 @@ def reconstructed_rules(dataset: Dataset, min_overlap: float) -> Found:
     """
     if not 0 <= min_overlap < 1:
         raise InputError(f"min_overlap is {min_overlap}; it must be a share from 0 and below 1")
-    code = Code(dataset)
-    rules: dict[tuple[int, ...], tuple[Rule, float]] = {}
+    code = GrabCode(dataset)
+    rules: dict[tuple[int, ...], tuple[GrabRule, float]] = {}
     merges: list[tuple[float, tuple[int, ...], tuple[int, ...]]] = []
 
-    def merged(first: Rule, second: Rule) -> Rule:
+    def merged(first: GrabRule, second: GrabRule) -> GrabRule:
         return code.rule(tuple(sorted(first.tail + second.tail)), first.held + second.held)
 
-    def add(rule: Rule, saved: float) -> None:
+    def add(rule: GrabRule, saved: float) -> None:
         for other, _ in rules.values():
             rarer = min(rule.full.bit_count(), other.full.bit_count())
             if (rule.full & other.full).bit_count() > min_overlap * rarer:

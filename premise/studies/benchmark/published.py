@@ -8,10 +8,7 @@ import pandas as pd
 
 from premise.bench.scores import unordered
 from premise.core.pattern import Clauses, format_clauses
-from premise.report.markdown import bullets, document, escape, number, table
 from premise.result import Result
-from premise.studies.benchmark.plan import Legend
-from premise.studies.benchmark.tables import case_label, caveats
 
 _METHODS = {
     **dict.fromkeys(["premise", "pypremise"], "PREMISE"),
@@ -139,88 +136,6 @@ def lists_table(results: Mapping[tuple[str, str], Result]) -> pd.DataFrame:
         rows.append((dataset, run, len(result.patterns), to_errors, result.saved_bits, *published))
     ours = ["dataset", "run", "patterns", "error_patterns", "saved_bits"]
     return pd.DataFrame(rows, columns=[*ours, "published_patterns", "published_saved_bits"])
-
-
-def lists_page(frame: pd.DataFrame, labels: Mapping[str, str], vectors: str) -> str:
-    rows = [
-        {
-            "Data set": labels[run.dataset],
-            "Objective": "label, with covariates" if run.run == "covariates" else run.run,
-            "Patterns": run.patterns,
-            "To errors": run.error_patterns,
-            "Bits saved": number(run.saved_bits, ",.0f"),
-            "Patterns (authors' list)": number(run.published_patterns, ",.0f"),
-            "Bits saved (authors' list)": number(run.published_saved_bits, ",.0f"),
-        }
-        for run in frame.itertuples()
-    ]
-    note = "The paper objective saves bits on the text, the label objective on the flags alone."
-    return document("# Patterns", _vectors_note(vectors), note, table(rows))
-
-
-def table_2_page(frame: pd.DataFrame, runs: pd.DataFrame, legend: Legend, vectors: str) -> str:
-    blocks = ["# Table 2: how many patterns, and how long", _vectors_note(vectors)]
-    for case in legend["cases"]["whole"]:
-        own = frame[frame["dataset"] == case["value"]]
-        rows = [
-            {
-                "Miner": legend["miners"][run.miner],
-                "Patterns": number(run.patterns, ",.0f") if run.outcome == "done" else run.outcome,
-                "Patterns (paper)": number(run.published_patterns, ",.0f"),
-                "To errors": number(run.error_patterns, ",.0f"),
-                "To errors (paper)": number(run.published_error_patterns, ",.0f"),
-                "Mean length": number(run.mean_length, ".2f"),
-                "Mean length (paper)": number(run.published_mean_length, ".2f"),
-                "Seconds": number(run.seconds, ",.2f"),
-            }
-            for run in own.itertuples()
-        ]
-        shape = f"{number(own['rows'].max(), ',.0f')} rows, {number(own['tokens'].max(), ',.0f')}"
-        blocks += [f"## {escape(case_label(case))}", f"{shape} tokens.", table(rows)]
-    return document(*blocks, bullets(caveats(runs, legend, ["whole"])))
-
-
-def table_3_page(frame: pd.DataFrame, legend: Legend, vectors: str) -> str:
-    blocks = [
-        "# Table 3: the published patterns",
-        "Patterns and examples are those that the paper prints. Only patterns that lean to errors "
-        'count. "Inside a longer one" has all the words and more; "other clause words" meets '
-        "every clause, but lacks some of a clause's alternatives.",
-        _vectors_note(vectors),
-    ]
-    for case in legend["cases"]["whole"]:
-        own = frame[frame["dataset"] == case["value"]]
-        if own.empty:
-            continue
-        details = []
-        for (published, example), group in own.groupby(["published", "example"], sort=False):
-            details.append(
-                {"Published": published, "Example": example}
-                | {
-                    legend["miners"][run.miner]: _verdict_cell(run.verdict, run.found)
-                    for run in group[group["miner"].isin(["premise", "premise_label"])].itertuples()
-                }
-            )
-        counts = [
-            {"Miner": legend["miners"][miner]}
-            | {
-                verdict: (verdicts == verdict).sum() if verdicts.iloc[0] in VERDICTS else "-"
-                for verdict in VERDICTS
-            }
-            | {"Run": "done" if verdicts.iloc[0] in VERDICTS else verdicts.iloc[0]}
-            for miner, verdicts in own.groupby("miner", sort=False)["verdict"]
-        ]
-        blocks += [f"## {escape(case_label(case))}", table(details), table(counts)]
-    return document(*blocks)
-
-
-def _verdict_cell(verdict: str, found: str) -> str:
-    return f"{verdict}: {found}" if found and verdict != "exact" else verdict
-
-
-def _vectors_note(vectors: str) -> str:
-    ours = f"Word vectors: {escape(vectors)}." if vectors else "No word vectors, so no clauses."
-    return f"{ours} The paper used FastText's cc.en.300."
 
 
 def _whole(runs: pd.DataFrame) -> pd.DataFrame:

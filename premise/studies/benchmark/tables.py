@@ -1,6 +1,7 @@
 """From the records of single runs to tidy tables."""
 
 from collections.abc import Iterable
+from math import nan
 from os import PathLike
 
 import pandas as pd
@@ -27,6 +28,13 @@ METRICS = {
 }
 POINT = ["experiment", "value", "miner"]
 RUN_COLUMNS = [*POINT, "seed", "outcome", *METRICS, "message"]
+RANKED = ("length", "shift", "label_noise", "clauses", "imbalance", "natural")
+_AVERAGED = ("f1", "soft_f1", "precision", "recall", "patterns", "seconds", "peak_mb")
+_ON_FLAGS = {
+    "shuffled": ("false_alarm",),
+    "held_out": ("held_out_bits", "share_confirmed", "patterns", "seconds"),
+    "online": ("online_bits",),
+}
 _WORDS = {"timeout": "timed out", "memory": "hit the memory cap", "crash": "crashed"}
 
 
@@ -115,3 +123,34 @@ def _remarks(tried: pd.DataFrame, cases: list[Case]) -> dict[str, list[str]]:
 def _first_message(runs: pd.DataFrame) -> str:
     line = runs["message"].iloc[0].partition("\n")[0]
     return line if len(line) <= 100 else f"{line[:99]}…"
+
+
+def leaderboard(runs: pd.DataFrame, legend: Legend) -> pd.DataFrame:
+    """One row a miner, best first: by strict F1 where patterns were planted, else by held-out bits.
+
+    Every sweep weighs the same, and within it every value. A miner that left out a value has
+    no score for that sweep, and none overall.
+    """
+    summary = summarise(runs)
+    board = pd.DataFrame({"label": legend["miners"]}).rename_axis("miner")
+    ranked = [name for name in RANKED if name in legend["cases"]]
+    n_values = pd.Series({name: len(cases) for name, cases in legend["cases"].items()})
+
+    def by_sweep(metric: str) -> pd.DataFrame:
+        points = summary[summary["metric"] == metric].groupby(["miner", "experiment"])["mean"]
+        is_whole = points.size().unstack().eq(n_values)
+        return points.mean().unstack().where(is_whole).reindex(index=board.index, columns=ranked)
+
+    if ranked:
+        for metric in _AVERAGED:
+            board[metric] = by_sweep(metric).mean(axis=1, skipna=False)
+        board = board.join(by_sweep("f1").add_prefix("f1/"))
+    points = summary.set_index(["experiment", "value", "metric", "miner"])["mean"].to_dict()
+    for experiment, metrics in {"natural": ("f1",), **_ON_FLAGS}.items():
+        for case in legend["cases"].get(experiment, []):
+            for metric in metrics:
+                key = experiment, case["value"], metric
+                board["/".join(map(str, key))] = [points.get((*key, m), nan) for m in board.index]
+    merit = board["f1"] if ranked else board.filter(like="/held_out_bits").sum(axis=1, skipna=False)
+    board.insert(0, "rank", merit.round(4).rank(method="min", ascending=False).astype("Int64"))
+    return board.sort_values("rank", kind="stable").reset_index()

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from premise.errors import InputError
 from premise.result import Result
 
-Rows = NDArray[np.int64]
+Indices = NDArray[np.int64]
 
 
 class Choice(NamedTuple):
-    rows: Rows
+    rows: Indices
     filled_at_random: int
     """How many of the rows were added because the arm found too few."""
 
@@ -61,17 +61,17 @@ class Pool:
         return Choice(np.concatenate([rows, filling]), missing)
 
 
-def _by_patterns(pool: Pool, objective: str, seed: int) -> Rows:
+def _by_patterns(pool: Pool, objective: str, seed: int) -> Indices:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "picked")  # a shortfall is filled, and recorded
         return pool.best(objective).select(pool.texts, pool.budget, seed)
 
 
-def _random(pool: Pool, seed: int) -> Rows:
+def _random(pool: Pool, seed: int) -> Indices:
     return np.random.default_rng(seed).choice(len(pool.texts), pool.budget, replace=False)
 
 
-def _random_of_like_length(pool: Pool, seed: int) -> Rows:
+def _random_of_like_length(pool: Pool, seed: int) -> Indices:
     """For each of the `paper` arm's sentences, a random one of the nearest length still left."""
     order = np.random.default_rng([seed, 1]).permutation(len(pool.texts))
     left = pool.lengths[order].astype(float)
@@ -83,11 +83,11 @@ def _random_of_like_length(pool: Pool, seed: int) -> Rows:
     return np.array(rows)
 
 
-def _least_confident(pool: Pool, seed: int) -> Rows:
+def _least_confident(pool: Pool, seed: int) -> Indices:
     return np.argsort(pool.confidence, kind="stable")[: pool.budget]
 
 
-ARMS: dict[str, Callable[[Pool, int], Rows]] = {
+ARMS: dict[str, Callable[[Pool, int], Indices]] = {
     "paper": lambda pool, seed: _by_patterns(pool, "paper", seed),
     "label": lambda pool, seed: _by_patterns(pool, "label", seed),
     "random": _random,

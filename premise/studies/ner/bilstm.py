@@ -26,13 +26,13 @@ from premise.studies.ner.tagger import batches_by_length
 from premise.studies.ner.tags import Tags, to_iobes
 from premise.studies.ner.vectors import WordVectors
 
-_SPELLING = 16  # bytes of a word, its two ends included; a longer word loses its middle
+_MAX_WORD_BYTES = 16  # bytes of a word, its two ends included; a longer word loses its middle
 _WINDOW = 3
 _BYTE_SIZE = 24
 _DROPOUT = 0.3
 _WORD_DROPOUT = 0.05
 _MAX_GRADIENT = 5.0
-_TOKENS_A_BATCH = 2048
+_TOKENS_PER_BATCH = 2048
 
 
 class Network(nn.Module):
@@ -60,7 +60,7 @@ class Network(nn.Module):
         meaning = self.projection((vectors - self.centre) / self.spread * known)
         meaning = meaning * dropout(torch.ones_like(meaning[:, :1]), _WORD_DROPOUT, self.training)
         letters = self.bytes(spellings)
-        shifted = [letters[:, at : at + _SPELLING - _WINDOW + 1] for at in range(_WINDOW)]
+        shifted = [letters[:, at : at + _MAX_WORD_BYTES - _WINDOW + 1] for at in range(_WINDOW)]
         return torch.cat([meaning, self.convolution(torch.cat(shifted, 2)).amax(1)], 1)
 
     def emissions(self, features: Tensor, words: Tensor, lengths: Tensor) -> Tensor:
@@ -196,7 +196,7 @@ class BiLstm:
         network, encoded = self.network.eval(), self._encode(texts)
         parts = zip(encoded.vectors.split(512), encoded.spellings.split(512), strict=True)
         features = torch.cat([network.word_features(*part) for part in parts])
-        for batch in batches_by_length(encoded.lengths, _TOKENS_A_BATCH):
+        for batch in batches_by_length(encoded.lengths, _TOKENS_PER_BATCH):
             words = _pad(encoded.rows, batch).to(features.device)
             lengths = torch.from_numpy(encoded.lengths[batch]).to(features.device)
             yield batch, network.emissions(features, words, lengths), lengths
@@ -215,9 +215,9 @@ class BiLstm:
 
 def _spell(word: str) -> bytes:
     spelled = b"\x02" + word.encode() + b"\x03"
-    if len(spelled) > _SPELLING:
-        return spelled[: _SPELLING // 2] + spelled[-_SPELLING // 2 :]
-    return spelled.ljust(_SPELLING, b"\0")
+    if len(spelled) > _MAX_WORD_BYTES:
+        return spelled[: _MAX_WORD_BYTES // 2] + spelled[-_MAX_WORD_BYTES // 2 :]
+    return spelled.ljust(_MAX_WORD_BYTES, b"\0")
 
 
 def _pad(rows: Sequence[NDArray[np.int64]], batch: Sequence[int]) -> Tensor:

@@ -1,8 +1,9 @@
-"""A corpus in the common types, dealt into splits that share no document and no sentence."""
+"""The corpora in common types, split so that no two splits share a document or a sentence."""
 
 import json
 from collections.abc import Iterable, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +13,54 @@ from premise.io.atomic import write_text
 from premise.io.text import read_json
 from premise.studies.ner.readers import Document, Sentence, read_documents
 from premise.studies.ner.tags import map_types
-from premise.studies.ner.targets import CONLL_FILES, ROLES
 
+ROLES = ("test", "validation", "mine", "pool")
+"""A target's splits. A sentence that occurs in several stays in the first."""
+
+CONLL_FILES = {"train": "eng.train", "dev": "eng.testa", "test": "eng.testb"}
+
+_BUILT_IN: dict[str, dict[str, Any]] = {
+    "btc": {
+        "label": "Broad Twitter Corpus",
+        "layout": "conll",
+        "types": {"PER": "PER", "LOC": "LOC", "ORG": "ORG"},
+        # Its development set is too small to mine.
+        "splits": {
+            "btc.train": {"mine": 0.5, "pool": 0.5},
+            "btc.dev": {"validation": 1},
+            "btc.test": {"test": 1},
+        },
+    },
+    "worldwide": {
+        "label": "Worldwide",
+        "layout": "worldwide",
+        "types": {
+            "Person": "PER",
+            "Organization": "ORG",
+            **dict.fromkeys(["Location", "Facility"], "LOC"),
+            **dict.fromkeys(["Misc", "NORP", "Product"], "MISC"),
+            **dict.fromkeys(["Date", "Money"]),
+        },
+        "splits": {".": {"mine": 0.45, "pool": 0.4, "validation": 0.05, "test": 0.1}},
+    },
+    "ontonotes": {
+        "label": "OntoNotes",
+        "layout": "ontonotes",
+        "types": {
+            "PERSON": "PER",
+            "ORG": "ORG",
+            **dict.fromkeys(["GPE", "LOC", "FAC"], "LOC"),
+            **dict.fromkeys(["NORP", "LANGUAGE", "EVENT", "LAW", "PRODUCT", "WORK_OF_ART"]),
+            **dict.fromkeys(["DATE", "TIME", "MONEY", "PERCENT", "QUANTITY"]),
+            **dict.fromkeys(["CARDINAL", "ORDINAL"]),
+        },
+        "splits": {
+            "train": {"pool": 0.95, "validation": 0.05},
+            "development": {"mine": 1},
+            "test": {"test": 1},
+        },
+    },
+}
 _CONLL_TYPES = ("LOC", "MISC", "ORG", "PER")
 
 
@@ -42,7 +89,7 @@ def read_conll2003(folder: str, max_sentences: int | None, seed: int) -> Corpus:
     """With its usual splits, repeats and all, so that the scores compare with published ones."""
     types = {kind: kind for kind in _CONLL_TYPES}
     splits = {
-        name: _in_types(read_documents(folder, file, "conll"), types)
+        name: _with_mapped_types(read_documents(folder, file, "conll"), types)
         for name, file in CONLL_FILES.items()
     }
     limited = {name: _sample(split, max_sentences, seed) for name, split in splits.items()}
@@ -52,34 +99,79 @@ def read_conll2003(folder: str, max_sentences: int | None, seed: int) -> Corpus:
 def read_target(target: Mapping[str, Any], max_sentences: int | None, seed: int) -> Corpus:
     """`target` is an entry of the config's `corpora`."""
     random = np.random.default_rng(seed)
-    dealt: dict[str, list[Sentence]] = {role: [] for role in ROLES}
+    by_role: dict[str, list[Sentence]] = {role: [] for role in ROLES}
     for part, shares in sorted(target["splits"].items()):
         documents = read_documents(target["source"], part, target["layout"])
         ends = np.cumsum([shares.get(role, 0) for role in ROLES]) * len(documents)
-        hands = np.split(random.permutation(len(documents)), ends.round().astype(int))
-        for role, hand in zip(ROLES, hands, strict=False):  # shares may leave some over
-            dealt[role] += _in_types((documents[index] for index in sorted(hand)), target["types"])
+        groups = np.split(random.permutation(len(documents)), ends.round().astype(int))
+        for role, group in zip(ROLES, groups, strict=False):  # shares may leave some over
+            by_role[role] += _with_mapped_types(
+                (documents[index] for index in sorted(group)), target["types"]
+            )
 
     splits, taken = {}, set[str]()
-    for role, sentences in dealt.items():
-        fresh = [sentence for sentence in sentences if _wording(sentence) not in taken]
+    for role, sentences in by_role.items():
+        fresh = [sentence for sentence in sentences if _normalised(sentence) not in taken]
         if not fresh:
             raise InputError(f"{target['source']}: no sentence is left for {role}; see `splits`")
-        taken.update(map(_wording, fresh))
+        taken.update(map(_normalised, fresh))
         if role == "pool":  # or an arm could spend its budget on one sentence
-            fresh = list({_wording(sentence): sentence for sentence in fresh}.values())
+            fresh = list({_normalised(sentence): sentence for sentence in fresh}.values())
         splits[role] = _sample(fresh, max_sentences, seed)
     return Corpus(sorted(set(filter(None, target["types"].values()))), splits)
 
 
-def _in_types(documents: Iterable[Document], types: Mapping[str, str | None]) -> list[Sentence]:
+def _with_mapped_types(
+    documents: Iterable[Document], types: Mapping[str, str | None]
+) -> list[Sentence]:
     return [Sentence(tokens, map_types(tags, types)) for one in documents for tokens, tags in one]
 
 
-def _wording(sentence: Sentence) -> str:
+def _normalised(sentence: Sentence) -> str:
     return "".join(sentence.tokens).casefold()
 
 
 def _sample(sentences: list[Sentence], limit: int | None, seed: int) -> list[Sentence]:
     kept = np.random.default_rng(seed).permutation(len(sentences))[:limit]
     return [sentences[index] for index in sorted(kept)]
+
+
+def find_targets(study: Mapping[str, Any], data: Path) -> dict[str, dict[str, Any]]:
+    """The complete entry of each of the study's targets. `data` is the folder of downloads."""
+    known = {**_BUILT_IN, **study["corpora"]}
+    targets = {}
+    for name in study["targets"]:
+        if name not in known:
+            raise InputError(f"ner.targets: {name!r} is not one of {', '.join(known)}")
+        target = {"label": name, **_BUILT_IN.get(name, {})}
+        if name in ("btc", "worldwide"):
+            target["source"] = str(data / name)
+        targets[name] = target | study["corpora"].get(name, {})
+        _check(targets[name], f"ner.corpora.{name}")
+    names = [tagger["name"] for tagger in study["transformers"]]
+    if len(set(names)) < len(names):
+        raise InputError("ner.transformers: give each tagger a name of its own")
+    for tagger in study["transformers"]:
+        if unknown := set(tagger["targets"]) - set(known):
+            raise InputError(f"ner.transformers: {min(unknown)!r} is not one of {', '.join(known)}")
+    return targets
+
+
+def target_files(target: Mapping[str, Any]) -> list[Path]:
+    """What must exist before the target is read. A data set's name stands for no file."""
+    paths = [Path(target["source"], part) for part in target["splits"]]
+    return [path for path in paths if target["layout"] != "ontonotes" or path.exists()]
+
+
+def _check(target: Mapping[str, Any], place: str) -> None:
+    for key in ("source", "layout", "types", "splits"):
+        if key not in target:
+            raise InputError(f"{place} needs the key {key}; see docs/ner.md")
+    if not any(target["types"].values()):
+        raise InputError(f"{place}.types drops every type; map at least one")
+    for part, shares in target["splits"].items():
+        if round(sum(shares.values()), 9) > 1:
+            raise InputError(f"{place}.splits: the shares of {part!r} add up to more than 1")
+    for role in ROLES:
+        if not any(role in shares for shares in target["splits"].values()):
+            raise InputError(f"{place}.splits gives no share to {role}")

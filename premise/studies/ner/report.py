@@ -10,7 +10,7 @@ import pandas as pd
 from premise.report.document import Document, Section
 from premise.report.markdown import number
 from premise.result import Result
-from premise.studies.ner.summary import ARM_LABELS, PUBLISHED, PUBLISHED_CONLL_F1
+from premise.studies.ner.tables import ARM_LABELS, PUBLISHED, PUBLISHED_CONLL_F1
 
 _PATTERNS_SHOWN = 10
 

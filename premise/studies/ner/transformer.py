@@ -12,7 +12,7 @@ from premise.models.hub import load_network
 from premise.studies.ner.tagger import batches_by_length
 from premise.studies.ner.tags import Tags, check_tags, to_iob2
 
-_PIECES_A_BATCH = 1024
+_PIECES_PER_BATCH = 1024
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Transformer:
         )
         pieces, labels = windows["input_ids"], self.network.config.id2label
         best: dict[int, list[int]] = {}
-        batches = list(batches_by_length(list(map(len, pieces)), _PIECES_A_BATCH))
+        batches = list(batches_by_length(list(map(len, pieces)), _PIECES_PER_BATCH))
         for batch in tqdm(batches, "tagging", disable=not self.progress, mininterval=10):
             padded = self.tokenizer.pad(
                 {"input_ids": [pieces[window] for window in batch]},

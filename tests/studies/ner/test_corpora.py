@@ -6,9 +6,8 @@ import pytest
 
 from premise.core.entities import entities
 from premise.errors import InputError
-from premise.studies.ner.corpora import Corpus, read_conll2003, read_target
+from premise.studies.ner.corpora import Corpus, find_targets, read_conll2003, read_target
 from premise.studies.ner.readers import Sentence, read_documents
-from premise.studies.ner.targets import find_targets
 
 # Written for these tests, in the layout of CoNLL-2012.
 ONTONOTES = """\

@@ -8,8 +8,8 @@ import transformers
 from premise.errors import InputError
 from premise.studies.ner.bilstm import BiLstm
 from premise.studies.ner.crf import Crf
-from premise.studies.ner.evaluation import predict
 from premise.studies.ner.readers import Sentence
+from premise.studies.ner.tagger import predict
 from premise.studies.ner.tags import to_iobes
 from premise.studies.ner.transformer import Transformer
 from premise.studies.ner.vectors import embed, load_vectors, save_vectors

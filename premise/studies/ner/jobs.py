@@ -1,22 +1,27 @@
-"""Fine-tuning on the sentences of each arm, with the same training for all."""
+"""Mining a tagger's errors, and fine-tuning it on the sentences of each arm."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 from tqdm import tqdm
 
+import premise
+from premise.core.counting import check_held_out
 from premise.core.entities import entities
-from premise.studies.ner.arms import Pool, Rows
+from premise.studies.ner.arms import Indices, Pool
 from premise.studies.ner.bilstm import BiLstm
 from premise.studies.ner.corpora import Corpus
-from premise.studies.ner.evaluation import f1, predict
+from premise.studies.ner.tagger import f1, predict
+from premise.studies.ner.vectors import WordVectors
 
 
 @dataclass(frozen=True)
-class Experiment:
+class FineTuning:
+    """The same training for every arm."""
+
     tagger: BiLstm
     source: Corpus
     target: Corpus
@@ -57,7 +62,7 @@ class Experiment:
             )
         return pd.DataFrame(runs)
 
-    def _tuned(self, rows: Rows, settings: Mapping[str, Any], seed: int) -> BiLstm:
+    def _tuned(self, rows: Indices, settings: Mapping[str, Any], seed: int) -> BiLstm:
         sentences = [self.target.splits["pool"][row] for row in rows]
         return self.tagger.trained(sentences, self.target.types, seed=seed, **settings)
 
@@ -75,3 +80,24 @@ class Experiment:
                 "missed_entities": [len(one - other) for one, other in pairs],
             }
         )
+
+
+def mine_flags(
+    flags: pd.DataFrame,
+    objective: Literal["label", "paper"],
+    vectors: WordVectors,
+    vectors_name: str,
+    threads: int,
+) -> premise.Result:
+    """The patterns of the mining split, each checked on the test split if that was tagged too."""
+
+    def split(name: str) -> premise.Dataset:
+        rows = flags[flags["split"] == name]
+        return premise.load(rows, tokens="tokens", gold="gold", pred="pred")
+
+    result = premise.mine(split("mine"), objective=objective, vectors=vectors, threads=threads)
+    patterns = result.patterns
+    if "test" in set(flags["split"]):
+        test = split("test")
+        patterns = tuple(replace(one, held_out=check_held_out(one, test)) for one in patterns)
+    return replace(result, patterns=patterns, settings={**result.settings, "vectors": vectors_name})

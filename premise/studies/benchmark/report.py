@@ -1,5 +1,6 @@
-"""All miners side by side: on planted patterns, on shuffled flags and on real flags."""
+"""The pages: the leaderboard, and our results beside the paper's Tables 2 and 3."""
 
+from collections.abc import Mapping
 from itertools import groupby
 from math import nan
 
@@ -10,46 +11,8 @@ from premise.report.markdown import bullets, document, escape, number, table
 from premise.report.wording import count
 from premise.studies.benchmark.experiments import EXPERIMENTS
 from premise.studies.benchmark.plan import Case, Legend
-from premise.studies.benchmark.tables import case_label, caveats, corpus_label, summarise
-
-_RANKED = ("length", "shift", "label_noise", "clauses", "imbalance", "natural")
-_AVERAGED = ("f1", "soft_f1", "precision", "recall", "patterns", "seconds", "peak_mb")
-_ON_FLAGS = {
-    "shuffled": ("false_alarm",),
-    "held_out": ("held_out_bits", "share_confirmed", "patterns", "seconds"),
-    "online": ("online_bits",),
-}
-
-
-def leaderboard(runs: pd.DataFrame, legend: Legend) -> pd.DataFrame:
-    """One row a miner, best first: by strict F1 where patterns were planted, else by held-out bits.
-
-    Every sweep weighs the same, and within it every value. A miner that left out a value has
-    no score for that sweep, and none overall.
-    """
-    summary = summarise(runs)
-    board = pd.DataFrame({"label": legend["miners"]}).rename_axis("miner")
-    ranked = [name for name in _RANKED if name in legend["cases"]]
-    n_values = pd.Series({name: len(cases) for name, cases in legend["cases"].items()})
-
-    def by_sweep(metric: str) -> pd.DataFrame:
-        points = summary[summary["metric"] == metric].groupby(["miner", "experiment"])["mean"]
-        is_whole = points.size().unstack().eq(n_values)
-        return points.mean().unstack().where(is_whole).reindex(index=board.index, columns=ranked)
-
-    if ranked:
-        for metric in _AVERAGED:
-            board[metric] = by_sweep(metric).mean(axis=1, skipna=False)
-        board = board.join(by_sweep("f1").add_prefix("f1/"))
-    points = summary.set_index(["experiment", "value", "metric", "miner"])["mean"].to_dict()
-    for experiment, metrics in {"natural": ("f1",), **_ON_FLAGS}.items():
-        for case in legend["cases"].get(experiment, []):
-            for metric in metrics:
-                key = experiment, case["value"], metric
-                board["/".join(map(str, key))] = [points.get((*key, m), nan) for m in board.index]
-    merit = board["f1"] if ranked else board.filter(like="/held_out_bits").sum(axis=1, skipna=False)
-    board.insert(0, "rank", merit.round(4).rank(method="min", ascending=False).astype("Int64"))
-    return board.sort_values("rank", kind="stable").reset_index()
+from premise.studies.benchmark.published import VERDICTS
+from premise.studies.benchmark.tables import RANKED, case_label, caveats, corpus_label
 
 
 def leaderboard_page(
@@ -79,7 +42,7 @@ def leaderboard_page(
 
 
 def _planted(board: pd.DataFrame, legend: Legend) -> str:
-    sweeps = [name for name in _RANKED if name in legend["cases"] and name != "natural"]
+    sweeps = [name for name in RANKED if name in legend["cases"] and name != "natural"]
     columns = {EXPERIMENTS[name].title: f"f1/{name}" for name in sweeps} | {
         f"Natural, {case_label(case)}": f"natural/{case['value']}/f1"
         for case in legend["cases"].get("natural", [])
@@ -151,3 +114,85 @@ def _real(board: pd.DataFrame, ceiling: pd.DataFrame, case: Case) -> str:
     lead = f"Means over {count(len(splits), 'split')}. All words together save {most:,.0f} bits."
     heading = f"### {escape(case_label(case))}"
     return document(heading, lead if len(splits) else "", table(rows)).rstrip()
+
+
+def lists_page(frame: pd.DataFrame, labels: Mapping[str, str], vectors: str) -> str:
+    rows = [
+        {
+            "Data set": labels[run.dataset],
+            "Objective": "label, with covariates" if run.run == "covariates" else run.run,
+            "Patterns": run.patterns,
+            "To errors": run.error_patterns,
+            "Bits saved": number(run.saved_bits, ",.0f"),
+            "Patterns (authors' list)": number(run.published_patterns, ",.0f"),
+            "Bits saved (authors' list)": number(run.published_saved_bits, ",.0f"),
+        }
+        for run in frame.itertuples()
+    ]
+    note = "The paper objective saves bits on the text, the label objective on the flags alone."
+    return document("# Patterns", _vectors_note(vectors), note, table(rows))
+
+
+def table_2_page(frame: pd.DataFrame, runs: pd.DataFrame, legend: Legend, vectors: str) -> str:
+    blocks = ["# Table 2: how many patterns, and how long", _vectors_note(vectors)]
+    for case in legend["cases"]["whole"]:
+        own = frame[frame["dataset"] == case["value"]]
+        rows = [
+            {
+                "Miner": legend["miners"][run.miner],
+                "Patterns": number(run.patterns, ",.0f") if run.outcome == "done" else run.outcome,
+                "Patterns (paper)": number(run.published_patterns, ",.0f"),
+                "To errors": number(run.error_patterns, ",.0f"),
+                "To errors (paper)": number(run.published_error_patterns, ",.0f"),
+                "Mean length": number(run.mean_length, ".2f"),
+                "Mean length (paper)": number(run.published_mean_length, ".2f"),
+                "Seconds": number(run.seconds, ",.2f"),
+            }
+            for run in own.itertuples()
+        ]
+        shape = f"{number(own['rows'].max(), ',.0f')} rows, {number(own['tokens'].max(), ',.0f')}"
+        blocks += [f"## {escape(case_label(case))}", f"{shape} tokens.", table(rows)]
+    return document(*blocks, bullets(caveats(runs, legend, ["whole"])))
+
+
+def table_3_page(frame: pd.DataFrame, legend: Legend, vectors: str) -> str:
+    blocks = [
+        "# Table 3: the published patterns",
+        "Patterns and examples are those that the paper prints. Only patterns that lean to errors "
+        'count. "Inside a longer one" has all the words and more; "other clause words" meets '
+        "every clause, but lacks some of a clause's alternatives.",
+        _vectors_note(vectors),
+    ]
+    for case in legend["cases"]["whole"]:
+        own = frame[frame["dataset"] == case["value"]]
+        if own.empty:
+            continue
+        details = []
+        for (published, example), group in own.groupby(["published", "example"], sort=False):
+            details.append(
+                {"Published": published, "Example": example}
+                | {
+                    legend["miners"][run.miner]: _verdict_cell(run.verdict, run.found)
+                    for run in group[group["miner"].isin(["premise", "premise_label"])].itertuples()
+                }
+            )
+        counts = [
+            {"Miner": legend["miners"][miner]}
+            | {
+                verdict: (verdicts == verdict).sum() if verdicts.iloc[0] in VERDICTS else "-"
+                for verdict in VERDICTS
+            }
+            | {"Run": "done" if verdicts.iloc[0] in VERDICTS else verdicts.iloc[0]}
+            for miner, verdicts in own.groupby("miner", sort=False)["verdict"]
+        ]
+        blocks += [f"## {escape(case_label(case))}", table(details), table(counts)]
+    return document(*blocks)
+
+
+def _verdict_cell(verdict: str, found: str) -> str:
+    return f"{verdict}: {found}" if found and verdict != "exact" else verdict
+
+
+def _vectors_note(vectors: str) -> str:
+    ours = f"Word vectors: {escape(vectors)}." if vectors else "No word vectors, so no clauses."
+    return f"{ours} The paper used FastText's cc.en.300."

@@ -7,8 +7,8 @@ import pytest
 
 from premise.studies.benchmark import published
 from premise.studies.benchmark.figures import draw
-from premise.studies.benchmark.leaderboard import leaderboard, leaderboard_page
-from premise.studies.benchmark.tables import caveats, read_runs, summarise
+from premise.studies.benchmark.report import leaderboard_page
+from premise.studies.benchmark.tables import caveats, leaderboard, read_runs, summarise
 from premise.studies.figures import save_figure
 
 NO_CEILING = pd.DataFrame(columns=["value", "all_words_bits"])

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from premise.studies.figures import COLOURS, new_figure
-from premise.studies.ner.summary import ARM_LABELS, PUBLISHED
+from premise.studies.ner.tables import ARM_LABELS, PUBLISHED
 
 
 def draw(

@@ -9,7 +9,7 @@ from scipy import stats
 from premise import Dataset, Result
 from premise.errors import InputError
 from premise.studies.ner.arms import ARMS, Pool
-from premise.studies.ner.summary import summarise
+from premise.studies.ner.tables import summarise
 
 
 @pytest.fixture(scope="module")
