@@ -6,7 +6,7 @@ from premise.analysis.apply import apply_patterns
 from premise.cli._input import add_input_arguments, input_files, open_input
 from premise.io.atomic import check_outputs
 from premise.io.formats import output_format
-from premise.report.terminal import format_outcomes
+from premise.report.outcomes import format_outcomes
 from premise.result import Result
 
 

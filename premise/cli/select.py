@@ -8,7 +8,7 @@ from premise.cli._input import add_input_arguments, input_files, open_input
 from premise.io.atomic import check_outputs
 from premise.io.delimited import looks_like_formula
 from premise.io.formats import output_format
-from premise.report.terminal import format_picks
+from premise.report.outcomes import format_picks
 from premise.result import Result
 
 
