@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from premise.core.dataset import Dataset
 from premise.core.rows import Text
+from premise.core.targets import Flags
 from premise.errors import InputError
 from premise.result import Result
 
@@ -81,6 +82,7 @@ def mine(
     if adjust_for.names and objective == "paper":
         raise InputError("the paper's objective has no covariates; use the objective 'label'")
 
+    target = Flags(dataset.errors.astype(float), np.ones(len(dataset)))
     mined, mined_rows, held_rows = dataset, np.arange(len(dataset)), np.arange(0)
     if holdout:
         mined_rows, held_rows = _split(dataset, holdout, seed)
@@ -117,8 +119,9 @@ def mine(
             settings["covariates"] = list(adjust_for.names)
             patterns, saved_bits = label.search(
                 mined,
-                clauses,
+                target.take(mined_rows),
                 adjust_for.take(mined_rows),
+                clauses=clauses,
                 alpha=alpha,
                 threads=threads,
                 on_step=on_step,
@@ -126,7 +129,8 @@ def mine(
 
     patterns.sort(key=lambda pattern: (-round(pattern.gain_bits or 0, 6), pattern.clauses))
     if holdout:
-        patterns = confirm(patterns, dataset.take(held_rows), adjust_for.take(held_rows))
+        held = dataset.take(held_rows), target.take(held_rows), adjust_for.take(held_rows)
+        patterns = confirm(patterns, *held)
     return Result.of(mined, patterns, miner="premise", settings=settings, saved_bits=saved_bits)
 
 

@@ -69,7 +69,7 @@ class Result(Findings):
         rows = rows_as_mined(self, texts)
         matches = np.zeros((len(rows), len(self.patterns)), bool)
         for column, pattern in enumerate(self.patterns):
-            matches[:, column] = rows.cover(pattern.clauses)
+            matches[:, column] = pattern.cover(rows)
         return matches
 
     def select(self, pool: Any, budget: int, seed: int = 0) -> NDArray[np.int64]:

@@ -33,7 +33,7 @@ def apply_patterns(result: Findings, dataset: Dataset) -> list[Outcome]:
     from scipy.stats import fisher_exact  # slow to import
 
     earlier = list(map(_counts_before, result.patterns))
-    later = [count_flags(dataset, pattern.clauses) for pattern in result.patterns]
+    later = [count_flags(dataset, pattern.cover(dataset)) for pattern in result.patterns]
     p_values = holm([fisher_exact(table).pvalue for table in zip(earlier, later, strict=True)])
     outcomes = []
     for pattern, before, now, p_value in zip(

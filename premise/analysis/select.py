@@ -24,7 +24,7 @@ def select_rows(
             raise InputError(f"the {name} must be a whole number from {least} up, not {value!r}")
     random = np.random.default_rng(seed)
     turns = deque(
-        (pattern, iter(random.permutation(np.flatnonzero(pool.cover(pattern.clauses)))))
+        (pattern, iter(random.permutation(np.flatnonzero(pattern.cover(pool)))))
         for pattern in patterns
         if pattern.direction == "error"
     )

@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+OMIT_DEFAULT = {"omit_default": True}
+"""Metadata for a field that is saved only when set, so that older releases can read the rest."""
+
 
 def as_json(value: Any) -> Any:
     """`value` in JSON's own types. JSON has no infinity or NaN, so those are spelt as strings."""
@@ -21,5 +24,9 @@ def as_json(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): as_json(item) for key, item in value.items()}
     if is_dataclass(value):
-        return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
+        return {
+            field.name: as_json(getattr(value, field.name))
+            for field in fields(value)
+            if field.metadata != OMIT_DEFAULT or getattr(value, field.name) != field.default
+        }
     return str(value)

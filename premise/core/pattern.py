@@ -1,9 +1,15 @@
-"""One finding: a conjunction of clauses and how the flags fall where it holds."""
+"""One finding: a conjunction of conditions and how the flags fall where it holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import nan
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
+from premise.core.conditions import Clause, Condition
+from premise.core.jsonable import OMIT_DEFAULT
+from premise.core.rows import Rows
 from premise.stats.counts import wilson_interval
 
 Clauses = tuple[tuple[str, ...], ...]
@@ -26,7 +32,7 @@ class HeldOut:
 
 @dataclass(frozen=True, kw_only=True)
 class Pattern:
-    """Holds in a row that has exactly one token of each clause, in any order."""
+    """Holds in a row that has exactly one token of each clause, and meets the other conditions."""
 
     clauses: Clauses
     direction: Direction
@@ -41,11 +47,20 @@ class Pattern:
     gain_bits: float | None = None
     """Bits saved given the other patterns. None from a miner that has no code length."""
     clause_bits: tuple[float, ...] | None = None
-    """For each clause, the bits on the flags that the pattern would lose without it."""
+    """For each condition, the bits on the target that the pattern would lose without it."""
     held_out: HeldOut | None = None
+    other_conditions: tuple[Condition, ...] = field(default=(), metadata=OMIT_DEFAULT)
 
     def __str__(self) -> str:
-        return format_clauses(self.clauses)
+        return " & ".join(map(str, self.conditions))
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return (*self.other_conditions, *map(Clause, self.clauses))
+
+    def cover(self, rows: Rows) -> NDArray[np.bool_]:
+        """The rows where it holds."""
+        return np.logical_and.reduce([condition.holds(rows) for condition in self.conditions])
 
     @property
     def n_rows(self) -> int:
@@ -63,14 +78,4 @@ class Pattern:
 
 def format_clauses(clauses: Clauses) -> str:
     """As in `what & (color | colour)`."""
-    return " & ".join(
-        _format_token(clause[0])
-        if len(clause) == 1
-        else f"({' | '.join(map(_format_token, clause))})"
-        for clause in clauses
-    )
-
-
-def _format_token(token: str) -> str:
-    looks_like_syntax = not token or any(character in "&|() " for character in token)
-    return repr(token) if looks_like_syntax or not token.isprintable() else token
+    return " & ".join(str(Clause(clause)) for clause in clauses)

@@ -64,13 +64,13 @@ class Rows:
         starts, rows = self._by_token.indptr, self._by_token.indices
         for clause in clauses:
             held = np.zeros(len(self), np.int16)
-            for index in {self._ids[token] for token in clause if token in self._ids}:
+            for index in {self.token_ids[token] for token in clause if token in self.token_ids}:
                 held[rows[starts[index] : starts[index + 1]]] += 1
             covered &= held == 1
         return covered
 
     @cached_property
-    def _ids(self) -> dict[str, int]:
+    def token_ids(self) -> dict[str, int]:
         return {token: index for index, token in enumerate(self.vocabulary)}
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The data as both searches read it: every token and every clause is one column."""
+"""The data as both searches read it: every token, clause and other condition is a column."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -8,18 +8,23 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from premise._jit import kernel, prefetch
+from premise.core.conditions import Proposal
 from premise.core.dataset import Dataset
 from premise.core.pattern import Clauses
 
-Clause = tuple[int, ...]
-"""Token ids in rising order."""
+TokenIds = tuple[int, ...]
+"""A clause, in rising order."""
+RowList = NDArray[np.uint32]
+NONE = -1
 
 
-class Columns(NamedTuple):
+class FeatureIndex(NamedTuple):
     """Columns are numbered from the most frequent to the rarest."""
 
-    tokens: NDArray[np.int32]
-    """Each column's tokens, padded with -1."""
+    terms: NDArray[np.int32]
+    """Each column's tokens, padded with NONE. Other conditions' terms are numbered after them."""
+    proposal: NDArray[np.int64]
+    """Each column's place among the proposals; negative for a token or a clause."""
     starts: NDArray[np.int64]
     rows: NDArray[np.uint32]
     """Column c holds in rows[starts[c]:starts[c + 1]]."""
@@ -31,8 +36,8 @@ class Columns(NamedTuple):
     errors: NDArray[np.bool_]
     token_support: NDArray[np.int64]
 
-    def clause(self, column: int) -> Clause:
-        return tuple(token for token in self.tokens[column].tolist() if token >= 0)
+    def clause(self, column: int) -> TokenIds:
+        return tuple(token for token in self.terms[column].tolist() if token >= 0)
 
     def words(self, columns: Iterable[int], vocabulary: Sequence[str]) -> Clauses:
         """For reading: the most frequent clause first, and in each its most frequent token."""
@@ -47,7 +52,7 @@ class Columns(NamedTuple):
 
 @kernel
 def fetch_ahead(
-    row_starts: NDArray[np.int64], in_row: NDArray[np.uint32], rows: NDArray[np.uint32], at: int
+    row_starts: NDArray[np.int64], in_row: NDArray[np.uint32], rows: RowList, at: int
 ) -> None:
     """A column's rows lie far apart, so a pass over them would mostly wait for memory."""
     last = len(rows) - 1
@@ -57,17 +62,68 @@ def fetch_ahead(
     prefetch(in_row, start + 15)
 
 
-def build_columns(dataset: Dataset, clauses: Sequence[Clause], min_support: int) -> Columns:
-    """Columns for all tokens and for `clauses`, less those in fewer than `min_support` rows."""
+@kernel
+def cover(index: FeatureIndex, chosen: NDArray[np.int64]) -> RowList:
+    """The rows where all chosen columns hold: the rarest one's, filtered by the others."""
+    rarest = 0
+    for column in chosen:
+        rarest = max(rarest, column)
+    rows = index.rows[index.starts[rarest] : index.starts[rarest + 1]].copy()
+    size = len(rows)
+    for column in chosen:
+        if column == rarest:
+            continue
+        kept = 0
+        if column < len(index.bitsets):
+            for row in rows[:size]:
+                rows[kept] = row
+                kept += (index.bitsets[column, row >> 3] >> (row & 7)) & 1
+        else:
+            at, last = index.starts[column], index.starts[column + 1] - 1
+            for row in rows[:size]:
+                while at < last and index.rows[at] < row:
+                    at += 1
+                rows[kept] = row
+                kept += index.rows[at] == row
+        size = kept
+    return rows[:size]
+
+
+@kernel
+def shares_a_term(terms: NDArray[np.int32], chosen: NDArray[np.int64], column: int) -> bool:
+    for other in chosen:
+        for i in range(terms.shape[1]):
+            for j in range(terms.shape[1]):
+                if terms[column, i] == terms[other, j] != NONE:
+                    return True
+    return False
+
+
+def build_index(
+    dataset: Dataset,
+    clauses: Sequence[TokenIds],
+    min_support: int,
+    proposals: Sequence[Proposal] = (),
+) -> FeatureIndex:
+    """Columns for all tokens, clauses and proposals, less those in under `min_support` rows."""
     n_tokens = len(dataset.vocabulary)
-    tokens = np.full((n_tokens + len(clauses), max(map(len, clauses), default=1)), -1, np.int32)
-    tokens[:n_tokens, 0] = np.arange(n_tokens)
-    for column, clause in enumerate(clauses, n_tokens):
-        tokens[column, : len(clause)] = clause
+    ids = dict(dataset.token_ids) if proposals else {}
+    more = [*clauses]
+    more += [tuple(ids.setdefault(t, len(ids)) for t in p.condition.terms) for p in proposals]
+    terms = np.full((n_tokens + len(more), max(map(len, more), default=1)), NONE, np.int32)
+    terms[:n_tokens, 0] = np.arange(n_tokens)
+    for column, members in enumerate(more, n_tokens):
+        terms[column, : len(members)] = members
     by_column = dataset.matrix.tocsc()
     if clauses:
-        exactly_one = count_members(dataset, tokens[n_tokens:]) == 1
+        exactly_one = count_members(dataset, terms[n_tokens : n_tokens + len(clauses)]) == 1
         by_column = sparse.hstack([by_column, exactly_one.tocsc()], format="csc")
+    if proposals:
+        rows = np.concatenate([each.rows for each in proposals], dtype=np.int32)
+        ends = np.cumsum([0, *(len(each.rows) for each in proposals)])
+        covers = np.ones(len(rows), bool), rows, ends
+        shape = len(dataset), len(proposals)
+        by_column = sparse.hstack([by_column, sparse.csc_array(covers, shape)], format="csc")
 
     support = np.diff(by_column.indptr)
     kept = np.flatnonzero(support >= min_support)
@@ -82,8 +138,9 @@ def build_columns(dataset: Dataset, clauses: Sequence[Clause], min_support: int)
         holds = np.zeros(len(dataset), bool)
         holds[by_column.indices[starts[column] : starts[column + 1]]] = True
         bitsets[column] = np.packbits(holds, bitorder="little")
-    return Columns(
-        tokens=tokens[kept],
+    return FeatureIndex(
+        terms=terms[kept],
+        proposal=kept.astype(np.int64) - n_tokens - len(clauses),
         starts=starts,
         rows=unsigned(by_column.indices),
         row_starts=by_row.indptr.astype(np.int64),

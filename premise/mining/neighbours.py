@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 from premise._jit import kernel
 from premise.core.dataset import Dataset
 from premise.io.vectors import VectorSource, read_vectors
-from premise.mining.index import Clause, count_members
+from premise.mining.index import TokenIds, count_members
 from premise.mining.parallel import map_ranges
 
 MAX_TOKENS = 30_000
@@ -19,7 +19,7 @@ _BLOCK = 256
 
 def find_clauses(
     dataset: Dataset, source: VectorSource, max_neighbors: int, threads: int, progress: bool
-) -> list[Clause]:
+) -> list[TokenIds]:
     """Each token with its nearest 1, 2, ... neighbours, for as long as they make a clause."""
     support = np.bincount(dataset.matrix.indices, minlength=len(dataset.vocabulary))
     tokens = np.sort(np.argsort(-support, kind="stable")[:MAX_TOKENS])
@@ -45,7 +45,7 @@ def _grow(
     vectors: NDArray[np.float32],
     max_neighbors: int,
     threads: int,
-) -> set[Clause]:
+) -> set[TokenIds]:
     norms = np.linalg.norm(vectors, axis=1)
     known = norms > 0
     tokens, directions = tokens[known], vectors[known] / norms[known, None]
@@ -58,7 +58,7 @@ def _grow(
     members = np.column_stack([tokens, tokens[nearest]])
     close = similarity >= np.quantile(similarity, 0.75, axis=0)
     growing = np.arange(len(tokens))
-    clauses: set[Clause] = set()
+    clauses: set[TokenIds] = set()
     for k in range(nearest.shape[1]):
         growing = growing[close[growing, k]]
         growing = growing[_exclusive(dataset, members[growing, : k + 2])]

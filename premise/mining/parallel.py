@@ -8,17 +8,17 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-Outcome = TypeVar("Outcome")
+Value = TypeVar("Value")
 
 _WORK_PER_RANGE = 50_000
 
 
 def map_ranges(
-    function: Callable[[int, int], Outcome], bounds: list[int], threads: int
-) -> list[Outcome]:
+    function: Callable[[int, int], Value], bounds: list[int], threads: int
+) -> list[Value]:
     """Call `function(start, stop)` between neighbouring bounds, and keep the order.
 
-    The bounds never depend on the number of threads, so neither does the outcome.
+    The bounds never depend on the number of threads, so neither do the values.
     """
     if threads == 1 or len(bounds) <= 2:
         return [function(start, stop) for start, stop in pairwise(bounds)]

@@ -3,12 +3,17 @@ import pytest
 from scipy.special import expit
 
 import premise
-from premise.mining.index import build_columns
+from premise.core.targets import Flags
+from premise.mining.index import build_index
 from premise.mining.label import screening
 from premise.mining.label.covariates import read_covariates
 from premise.mining.label.proposals import Proposer
 from premise.mining.label.regression import RIDGE, Regression
 from tests.mining import made, plain
+
+
+def flags_of(dataset):
+    return Flags(dataset.errors.astype(float), np.ones(len(dataset)))
 
 
 def design_of(covariates, covers):
@@ -26,7 +31,7 @@ def test_the_regression_on_cells_equals_one_on_rows(seed):
     covers = rng.random((5, 300)) < np.where(dataset.errors, 0.3, 0.15)
     covers[4] = covers[3] & dataset.errors  # its weight would be infinite but for the ridge
     rows = [np.flatnonzero(cover).astype(np.uint32) for cover in covers]
-    regression = Regression(dataset.errors, covariates, rows)
+    regression = Regression(flags_of(dataset), covariates, rows)
     fit, design = regression.fit(), design_of(covariates, covers)
     weights, bits = plain.fit_flags(design, dataset.errors, RIDGE)
     assert fit.bits == pytest.approx(bits, abs=1e-3)
@@ -40,8 +45,8 @@ def test_the_regression_on_cells_equals_one_on_rows(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_screening_equals_trying_every_column(seed):
     dataset = made.tangled(seed, n_rows=400)
-    columns = build_columns(dataset, made.synonym_clauses(dataset), screening.MIN_SUPPORT)
-    proposer = Proposer(columns, threads=1)
+    columns = build_index(dataset, made.synonym_clauses(dataset), screening.MIN_SUPPORT)
+    proposer = Proposer(columns, flags_of(dataset), (), threads=1)
     logits = np.random.default_rng(seed).normal(-0.5, 0.5, len(dataset))
     proposer.expect(logits)
 
@@ -54,7 +59,7 @@ def test_the_screening_equals_trying_every_column(seed):
         assert candidate.rows.tolist() == np.flatnonzero(covered).tolist()
         return plain.estimate_gain(dataset.errors, expit(logits), covered) - candidate.price
 
-    everything = range(len(columns.tokens))
+    everything = range(len(columns.terms))
     best = [max([net(own), *(net(own, other) for other in range(own))]) for own in everything]
     seeds = proposer.seeds(-4.0)
     assert seeds

@@ -30,7 +30,7 @@ def as_ids(dataset, patterns):
 @pytest.mark.parametrize("seed", range(25))
 def test_the_search_equals_algorithm_1(seed, with_clauses, monkeypatch):
     if seed % 5 == 0:
-        monkeypatch.setattr(paper, "_ROWS_A_CALL", 1)
+        monkeypatch.setattr(paper, "_ROWS_PER_CALL", 1)
     dataset = made.tangled(seed)
     clauses = made.synonym_clauses(dataset) if with_clauses else []
     settings = {"min_overlap": [0.05, 0.3, 0.0][seed % 3], "alpha": [0.01, 0.2][seed % 2]}

@@ -1,70 +1,70 @@
 """Where the label objective gets its candidates: seeds, local moves and completion."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import expit, logit
 
-from premise.mining.index import Columns
+from premise.core.conditions import Proposal
+from premise.core.targets import Flags, Floats, Target
+from premise.mining.index import FeatureIndex, RowList, cover, shares_a_term
 from premise.mining.label import screening
 from premise.mining.label.prices import price_list
-from premise.mining.label.screening import MIN_SUPPORT, Forecast, Rows
-from premise.mining.paper import kernels
+from premise.mining.label.screening import EXPECTED, MIN_SUPPORT, WEIGHT, Divergence, Forecast
 from premise.mining.parallel import even_bounds, map_ranges
 
 _NEGLIGIBLE_LOGIT = 0.02
-_COMPANION_PRESENCE = 0.9
-"""A companion is in this share of the pattern's rows, ..."""
-_COMPANION_DEVOTION = 0.25
-"""... this share of its own rows are the pattern's, ..."""
-_COMPANION_ELSEWHERE = 0.5
-"""... and it is in at most this share of the other rows, which rules out `the` and `?`."""
+# A pattern is completed by a token that nearly always comes with it, and seldom without it.
+_MIN_SHARE_OF_PATTERN_ROWS = 0.9
+_MIN_SHARE_OF_TOKEN_ROWS = 0.25
+_MAX_SHARE_OF_OTHER_ROWS = 0.5  # rules out `the` and `?`
 
 
 @dataclass(frozen=True)
 class Candidate:
     columns: tuple[int, ...]
-    rows: Rows
+    rows: RowList
     price: float
 
 
 class Proposer:
     """Estimates gains against the current logits, so that only the promising get an exact fit."""
 
-    def __init__(self, columns: Columns, threads: int) -> None:
-        self.columns = columns
-        self.threads = threads
-        self.prices = price_list(columns)
-        self._has_clauses = columns.tokens.shape[1] > 1
+    def __init__(
+        self, index: FeatureIndex, target: Target, proposals: Sequence[Proposal], threads: int
+    ) -> None:
+        self.index, self.target, self.threads = index, target, threads
+        self.prices = price_list(index, target.weights, proposals)
+        self._has_clauses = index.terms.shape[1] > 1
+        by_row = np.c_[target.weights, target.weights * target.response, target.weights]
+        self.forecast = Forecast(by_row, tuple(by_row.sum(axis=0)), _tabulate(target))
+        self._unweighted = np.ones_like(by_row)
 
-    def expect(self, logits: NDArray[np.float64]) -> None:
+    def expect(self, logits: Floats) -> None:
         self.logits = logits
-        rates = expit(logits)
-        self.forecast = Forecast(rates, float(rates.sum()), int(self.columns.errors.sum()))
+        self._update(slice(None))
 
-    def shift(self, rows: Rows, weight: float) -> None:
+    def shift(self, rows: RowList, weight: float) -> None:
         """Add a pattern's weight to the logits."""
         self.logits[rows] += weight
-        rates = expit(self.logits[rows])
-        change = float(rates.sum() - self.forecast.rates[rows].sum())
-        self.forecast.rates[rows] = rates
-        self.forecast = self.forecast._replace(
-            expected_errors=self.forecast.expected_errors + change
-        )
+        self._update(rows)
 
-    def first_weights(self, rows: Rows) -> tuple[float, float]:
+    def _update(self, rows: RowList | slice) -> None:
+        by_row, (weight, observed, expected), _ = self.forecast
+        new = self.target.weights[rows] * self.target.mean(self.logits[rows])
+        expected += new.sum() - by_row[rows, EXPECTED].sum()
+        by_row[rows, EXPECTED] = new
+        self.forecast = self.forecast._replace(totals=(weight, observed, expected))
+
+    def first_weights(self, rows: RowList) -> tuple[float, float]:
         """Roughly the weight that a fit will give a new pattern, and the intercept's change."""
-        rates, all_expected, all_errors = self.forecast
-        errors, expected = self.columns.errors[rows].sum(), rates[rows].sum()
-        inside = _log_odds_ratio(len(rows), errors, expected)
-        outside = _log_odds_ratio(
-            len(rates) - len(rows), all_errors - errors, all_expected - expected
-        )
-        return inside - outside, outside
+        inside = np.array(screening.add_up(self.forecast.by_row, rows))
+        weight, *responses = np.c_[inside, self.forecast.totals - inside]
+        observed, expected = self.target.link((np.array(responses) + 0.5) / (weight + 1))
+        shift_inside, shift_outside = observed - expected
+        return shift_inside - shift_outside, shift_outside
 
-    def enter(self, rows: Rows, weight: float, intercept: float) -> None:
+    def enter(self, rows: RowList, weight: float, intercept: float) -> None:
         """With the intercept left as it was, the other rows would seem to hold patterns too."""
         if abs(intercept) > _NEGLIGIBLE_LOGIT:
             self.expect(self.logits + intercept)
@@ -72,13 +72,15 @@ class Proposer:
 
     def candidate(self, columns: tuple[int, ...]) -> Candidate:
         chosen = np.array(sorted(columns), np.int64)
-        rows = kernels.cover(self.columns, chosen)
-        price = screening.price_bits(self.prices, len(chosen), max(len(rows), 1))
+        rows = cover(self.index, chosen)
+        support = max(screening.add_up(self.forecast.by_row, rows)[WEIGHT], 1.0)
+        price = screening.price_bits(self.prices, int(self.prices.n_words[chosen].sum()), support)
         price += float(self.prices.by_column[chosen].sum())
         return Candidate(tuple(chosen.tolist()), rows, price)
 
     def gain(self, candidate: Candidate) -> float:
-        return screening.estimate_gain(self.columns.errors, self.forecast, candidate.rows)
+        by_row, totals, divergence = self.forecast
+        return screening.estimate_gain(divergence, totals, screening.add_up(by_row, candidate.rows))
 
     def net(self, candidate: Candidate) -> float:
         return self.gain(candidate) - candidate.price
@@ -88,7 +90,7 @@ class Proposer:
 
         def scan(start: int, stop: int) -> list[tuple[float, tuple[int, ...]]]:
             partners, nets = screening.best_seeds(
-                self.columns, self.prices, self.forecast, least_net, start, stop
+                self.index, self.prices, self.forecast, least_net, start, stop
             )
             return [
                 (
@@ -98,7 +100,7 @@ class Proposer:
                 for at in np.flatnonzero(nets > least_net).tolist()
             ]
 
-        found = map_ranges(scan, even_bounds(self.columns.starts), self.threads)
+        found = map_ranges(scan, even_bounds(self.index.starts), self.threads)
         return sorted((seed for seeds in found for seed in seeds), reverse=True)
 
     def improve(self, candidate: Candidate) -> Candidate:
@@ -118,24 +120,24 @@ class Proposer:
                 yield round(self.net(rest), 6), rest.columns
                 yield self._extended(rest.columns, rest.rows)
         elif self._has_clauses:
-            own = self.columns.clause(candidate.columns[0])
-            for related in np.flatnonzero(np.isin(self.columns.tokens, own).any(axis=1)).tolist():
+            own = self.index.clause(candidate.columns[0])
+            for related in np.flatnonzero(np.isin(self.index.terms, own).any(axis=1)).tolist():
                 yield round(self.net(self.candidate((related,))), 6), (related,)
 
-    def _extended(self, own: tuple[int, ...], rows: Rows) -> tuple[float, tuple[int, ...]]:
+    def _extended(self, own: tuple[int, ...], rows: RowList) -> tuple[float, tuple[int, ...]]:
         column, net = screening.best_addition(
-            self.columns, self.prices, self.forecast, np.array(own, np.int64), rows
+            self.index, self.prices, self.forecast, np.array(own, np.int64), rows
         )
         return net, (*own, column)
 
     def complete(self, candidate: Candidate, spare_bits: float) -> Candidate:
         """Add the clauses that nearly always come with the pattern, as `how` does with `many`.
 
-        The text decides them, not the flags, so they are free. The flags only veto one that
+        The text decides them, not the target, so they are free. The target only vetoes one that
         would cost more than `spare_bits` in all.
         """
         least_gain = self.gain(candidate) - spare_bits
-        least_rows = max(_COMPANION_PRESENCE * len(candidate.rows), MIN_SUPPORT)
+        least_rows = max(_MIN_SHARE_OF_PATTERN_ROWS * len(candidate.rows), MIN_SUPPORT)
         whole = candidate
 
         def adopt(rest: tuple[int, ...], column: int) -> None:
@@ -145,33 +147,43 @@ class Proposer:
                 if len(longer.rows) >= least_rows and self.gain(longer) >= least_gain:
                     whole = longer
 
-        for column in self._companions(candidate.rows):
+        for column in self._co_occurring(candidate.rows):
             adopt(whole.columns, column)
         # A clause may have a token too many or too few. The rest of the pattern tells which.
         for own in whole.columns if self._has_clauses and len(whole.columns) > 1 else ():
             rest = tuple(column for column in whole.columns if column != own)
-            for column in self._companions(self.candidate(rest).rows):
+            for column in self._co_occurring(self.candidate(rest).rows):
                 if not self._is_disjoint((own,), column):
                     adopt(rest, column)
                     break
         return replace(whole, price=candidate.price)
 
-    def _companions(self, rows: Rows) -> list[int]:
+    def _co_occurring(self, rows: RowList) -> list[int]:
         """The columns that hold in much the same rows, closest first."""
-        n_columns, support = len(self.columns.tokens), np.diff(self.columns.starts)
+        n_columns, support = len(self.index.terms), np.diff(self.index.starts)
         sums, met = np.zeros((n_columns, 3)), np.empty(n_columns + 1, np.uint32)
-        screening.tally(self.columns, self.forecast, rows, n_columns, sums, met)
-        shared = sums[:, 0]
-        present = shared >= _COMPANION_PRESENCE * len(rows)
-        rare_elsewhere = support - shared <= _COMPANION_ELSEWHERE * (len(self.logits) - len(rows))
-        found = np.flatnonzero(present & rare_elsewhere & (shared >= _COMPANION_DEVOTION * support))
+        screening.tally(self.index, self._unweighted, rows, n_columns, sums, met)
+        shared = sums[:, WEIGHT] * (self.index.proposal < 0)
+        present = shared >= _MIN_SHARE_OF_PATTERN_ROWS * len(rows)
+        rare_elsewhere = support - shared <= _MAX_SHARE_OF_OTHER_ROWS * (
+            len(self.logits) - len(rows)
+        )
+        found = np.flatnonzero(
+            present & rare_elsewhere & (shared >= _MIN_SHARE_OF_TOKEN_ROWS * support)
+        )
         return found[
             np.lexsort((self.prices.by_column[found], -(shared[found] ** 2) / support[found]))
         ].tolist()
 
     def _is_disjoint(self, own: tuple[int, ...], column: int) -> bool:
-        return screening.is_disjoint(self.columns.tokens, np.array(own, np.int64), column)
+        return not shares_a_term(self.index.terms, np.array(own, np.int64), column)
 
 
-def _log_odds_ratio(n_rows: int, errors: float, expected: float) -> float:
-    return float(logit((errors + 0.5) / (n_rows + 1)) - logit((expected + 0.5) / (n_rows + 1)))
+def _tabulate(target: Target, steps: int = 4096) -> Divergence:
+    if isinstance(target, Flags):
+        return Divergence(np.zeros(0), np.zeros(0), 1 / np.log(2))
+    means = np.linspace(0, 1, steps + 1)
+    logits = target.link(means.clip(0.25 / steps, 1 - 0.25 / steps))
+    conjugate = np.append(0, np.cumsum(logits[:-1] + logits[1:])) / 2 / steps
+    ceiling = np.max(np.diff(logits) * steps * means[1:] * (1 - means[:-1]))
+    return Divergence(logits, conjugate, float(ceiling / np.log(2)))

@@ -1,20 +1,20 @@
-"""Logistic regression of the flags on covariates and patterns, exactly and many times over."""
+"""Regression of a target on covariates and patterns, exactly and many times over."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import exp, log, log1p
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from premise._jit import kernel
+from premise.core.targets import Floats, Target
+from premise.mining.index import RowList
 from premise.mining.label.covariates import Covariates
 
 Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
-Rows = NDArray[np.uint32]
 
 RIDGE = 0.02
 """Just enough to keep a weight finite where every covered row is an error."""
@@ -29,7 +29,8 @@ class _Cells(NamedTuple):
     features: Ints
     values: Floats
     sizes: Floats
-    n_errors: Floats
+    totals: Floats
+    """The cell's weight is its size, and this is its weighted sum of responses."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Fit:
     """The covariates', then the patterns'."""
     active: NDArray[np.bool_]
     bits: float
-    """The flags' code length, with the ridge penalty."""
+    """The target's code length, with the ridge penalty."""
     hessian: Floats
 
     @cached_property
@@ -49,11 +50,13 @@ class Fit:
 class Regression:
     """Rows that share their covariates and patterns form a cell, and a fit visits only cells."""
 
-    def __init__(self, errors: NDArray[np.bool_], covariates: Covariates, covers: Sequence[Rows]):
+    def __init__(self, target: Target, covariates: Covariates, covers: Sequence[RowList]):
+        self._target = target
         self.first_pattern = covariates.n_features
         self._n_weights = self.first_pattern + len(covers)
         self._cell, self._cells = _group_rows(
-            errors,
+            target.weights,
+            target.response,
             covariates.stratum,
             covariates.features,
             covariates.values,
@@ -66,7 +69,7 @@ class Regression:
         """Newton's method, halving a step that overshoots. Inactive weights stay at 0."""
         active = np.ones(self._n_weights, bool) if active is None else active
         weights = np.zeros(self._n_weights) if start is None else start * active
-        nats, gradient, hessian = _derivatives(self._cells, weights, active)
+        nats, gradient, hessian = self._derivatives(weights, active)
         while True:
             step = np.linalg.solve(hessian, gradient)
             if step @ gradient / 2 < _CONVERGED_NATS:
@@ -74,7 +77,7 @@ class Regression:
                     weights - step, active, float(nats - step @ gradient / 2) / log(2), hessian
                 )
             step /= max(1, np.abs(step).max() / 4)  # longer steps land where the curve is flat
-            while (trial := _derivatives(self._cells, weights - step, active))[0] > nats:
+            while (trial := self._derivatives(weights - step, active))[0] > nats:
                 step /= 2
             weights = weights - step
             nats, gradient, hessian = trial
@@ -95,23 +98,40 @@ class Regression:
         the loss with the other weights held, times that, and is good where it is near 1.
         """
         independence = 1 / (np.diag(fit.hessian) * np.diag(fit.covariance))
-        bits = _losses_without(self._cells, fit.weights, self.first_pattern) / log(2)
+        starts, features, values, sizes, totals = self._cells
+        cell = np.repeat(np.arange(len(sizes)), np.diff(starts))
+        logits, parts = self._logits(fit.weights), fit.weights[features] * values
+        rise = self._target.cumulant(logits[cell] - parts)[0]
+        rise -= self._target.cumulant(logits)[0][cell]
+        nats = np.bincount(features, sizes[cell] * rise + totals[cell] * parts, self._n_weights)
+        bits = (nats - RIDGE * fit.weights**2 / 2) / log(2)
         return (bits * independence)[self.first_pattern :], independence[self.first_pattern :]
 
     def logits(self, fit: Fit) -> Floats:
         """For each row."""
-        starts, features, values = self._cells[:3]
-        return np.add.reduceat(fit.weights[features] * values, starts[:-1])[self._cell]
+        return self._logits(fit.weights)[self._cell]
+
+    def _logits(self, weights: Floats) -> Floats:
+        cells = self._cells
+        return np.add.reduceat(weights[cells.features] * cells.values, cells.starts[:-1])
+
+    def _derivatives(
+        self, weights: Floats, active: NDArray[np.bool_]
+    ) -> tuple[float, Floats, Floats]:
+        """The penalised loss in nats, its gradient and its Hessian."""
+        logits = self._logits(weights)
+        return _accumulate(self._cells, weights, active, logits, *self._target.cumulant(logits))
 
 
 @kernel
 def _group_rows(
-    errors: NDArray[np.bool_],
+    row_weights: Floats,
+    response: Floats,
     stratum: Ints,
     stratum_features: Ints,
     stratum_values: Floats,
     cover_starts: Ints,
-    cover_rows: Rows,
+    cover_rows: RowList,
     first_pattern: int,
 ) -> tuple[Ints, _Cells]:
     """Each row's cell, and the cells."""
@@ -119,7 +139,7 @@ def _group_rows(
     # Each pattern splits the groups that it meets.
     group, n_groups = stratum.copy(), len(stratum_features)
     split_into = np.zeros(n_groups + len(cover_rows), np.int64)
-    n_entries = np.zeros(len(errors), np.int64)
+    n_entries = np.zeros(len(response), np.int64)
     for pattern in range(n_patterns):
         first_new = n_groups
         for row in cover_rows[cover_starts[pattern] : cover_starts[pattern + 1]]:
@@ -131,15 +151,15 @@ def _group_rows(
 
     cell_of = np.zeros(n_groups, np.int64) - 1
     starts, example = np.zeros(n_groups + 1, np.int64), np.zeros(n_groups, np.int64)
-    sizes, n_errors, n_cells = np.zeros(n_groups), np.zeros(n_groups), 0
-    for row in range(len(errors)):
+    sizes, totals, n_cells = np.zeros(n_groups), np.zeros(n_groups), 0
+    for row in range(len(response)):
         if cell_of[group[row]] < 0:
             cell_of[group[row]], example[n_cells] = n_cells, row
             starts[n_cells + 1] = starts[n_cells] + width + n_entries[row]
             n_cells += 1
         group[row] = cell_of[group[row]]
-        sizes[group[row]] += 1
-        n_errors[group[row]] += errors[row]
+        sizes[group[row]] += row_weights[row]
+        totals[group[row]] += row_weights[row] * response[row]
 
     features, values = np.zeros(starts[n_cells], np.int64), np.ones(starts[n_cells])
     filled = starts.copy()
@@ -153,27 +173,27 @@ def _group_rows(
             if example[group[row]] == row:
                 features[filled[group[row]]] = first_pattern + pattern
                 filled[group[row]] += 1
-    return group, _Cells(starts[: n_cells + 1], features, values, sizes, n_errors)
+    return group, _Cells(starts[: n_cells + 1], features, values, sizes[:n_cells], totals[:n_cells])
 
 
 @kernel
-def _derivatives(
-    cells: _Cells, weights: Floats, active: NDArray[np.bool_]
+def _accumulate(
+    cells: _Cells,
+    weights: Floats,
+    active: NDArray[np.bool_],
+    logits: Floats,
+    log_partitions: Floats,
+    means: Floats,
+    variances: Floats,
 ) -> tuple[float, Floats, Floats]:
-    """The penalised loss in nats, its gradient and its Hessian."""
-    starts, features, values, sizes, n_errors = cells
+    starts, features, values, sizes, totals = cells
     nats, gradient = 0.0, np.zeros(len(weights))
     hessian = np.zeros((len(weights), len(weights)))
     for cell in range(len(starts) - 1):
-        logit = 0.0
+        nats += sizes[cell] * log_partitions[cell] - totals[cell] * logits[cell]
         for at in range(starts[cell], starts[cell + 1]):
-            logit += weights[features[at]] * values[at]
-        odds = exp(-abs(logit))
-        rate = (1 if logit > 0 else odds) / (1 + odds)
-        nats += sizes[cell] * (max(logit, 0) + log1p(odds)) - n_errors[cell] * logit
-        for at in range(starts[cell], starts[cell + 1]):
-            gradient[features[at]] += (sizes[cell] * rate - n_errors[cell]) * values[at]
-            curvature = sizes[cell] * rate * (1 - rate) * values[at]
+            gradient[features[at]] += (sizes[cell] * means[cell] - totals[cell]) * values[at]
+            curvature = sizes[cell] * variances[cell] * values[at]
             for earlier in range(starts[cell], at + 1):
                 hessian[features[at], features[earlier]] += curvature * values[earlier]
     for i in range(len(weights)):
@@ -183,20 +203,3 @@ def _derivatives(
         for j in range(i):
             hessian[i, j] = hessian[j, i] = hessian[i, j] * (active[i] and active[j])
     return nats, gradient, hessian
-
-
-@kernel
-def _losses_without(cells: _Cells, weights: Floats, first_pattern: int) -> Floats:
-    """The nats that setting one pattern's weight to 0 adds to the loss, for each weight."""
-    starts, features, values, sizes, n_errors = cells
-    losses = -RIDGE * weights**2 / 2
-    for cell in range(len(starts) - 1):
-        logit = 0.0
-        for at in range(starts[cell], starts[cell + 1]):
-            logit += weights[features[at]] * values[at]
-        softplus = np.logaddexp(0.0, logit)
-        for feature in features[starts[cell] : starts[cell + 1]]:
-            if feature >= first_pattern and weights[feature]:
-                rise = np.logaddexp(0.0, logit - weights[feature]) - softplus
-                losses[feature] += sizes[cell] * rise + n_errors[cell] * weights[feature]
-    return losses

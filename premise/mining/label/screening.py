@@ -1,4 +1,4 @@
-"""Quick estimates of what a pattern would gain on the flags, and what it costs to name."""
+"""Quick estimates of what a pattern would gain on the target, and what it costs to name."""
 
 from math import inf, log, log2
 from typing import NamedTuple
@@ -8,11 +8,13 @@ from numba import int64
 from numpy.typing import NDArray
 
 from premise._jit import kernel, prefetch
-from premise.mining.index import Columns, fetch_ahead
+from premise.mining.index import FeatureIndex, RowList, fetch_ahead, shares_a_term
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
-Rows = NDArray[np.uint32]
+Sums = tuple[float, float, float]
+"""Over some rows: their weight, their observed response and their expected response."""
+WEIGHT, OBSERVED, EXPECTED = range(3)
 
 MIN_SUPPORT = 5
 
@@ -23,152 +25,170 @@ class Prices(NamedTuple):
     by_length: Floats
     least: Floats
     by_column: Floats
+    n_words: NDArray[np.uint8]
+    """For each column, 1 if it counts toward the pattern's length."""
+
+
+class Divergence(NamedTuple):
+    """A target's loss at evenly spaced means. Empty for flags, which have a faster formula."""
+
+    logits: Floats
+    conjugate: Floats
+    """The integral of `logits`."""
+    ceiling: float
+    """The bits are at most this times Pearson's chi-squared."""
 
 
 class Forecast(NamedTuple):
     """What the patterns so far expect."""
 
-    rates: Floats
-    """Each row's chance of being an error."""
-    expected_errors: float
-    actual_errors: int
+    by_row: Floats
+    """The `Sums` of each row alone."""
+    totals: Sums
+    divergence: Divergence
 
 
 @kernel
-def price_bits(prices: Prices, length: int, n_rows: int) -> float:
-    """Naming a pattern of so many clauses and rows; each clause's `by_column` comes on top."""
-    return max(prices.by_length[length] - log2(n_rows), prices.least[length])
+def price_bits(prices: Prices, n_words: int, support: float) -> float:
+    """Naming so many words in so many rows; each column's `by_column` comes on top."""
+    return max(prices.by_length[n_words] - log2(support), prices.least[n_words])
 
 
 @kernel
-def _surprise_bits(n_rows: int, errors: int, expected: float) -> float:
-    """Saved by coding these rows at their own error rate instead of the expected one."""
+def _look_up(divergence: Divergence, mean: float) -> tuple[float, float]:
+    steps = len(divergence.logits) - 1
+    below = min(max(int(mean * steps), 0), steps - 1)
+    low, past = divergence.logits[below], mean * steps - below
+    logit = low + past * (divergence.logits[below + 1] - low)
+    return logit, divergence.conjugate[below] + past / steps * (low + logit) / 2
+
+
+@kernel
+def _divergence_bits(divergence: Divergence, sums: Sums) -> float:
+    """Saved by coding rows at their own mean instead of the expected one."""
+    weight, observed, expected = sums
+    if len(divergence.logits) and weight > 1e-9:
+        logit, at_expected = _look_up(divergence, expected / weight)
+        at_observed = _look_up(divergence, observed / weight)[1]
+        return (weight * (at_observed - at_expected) - logit * (observed - expected)) / log(2)
     bits = 0.0
-    if errors:
-        bits += errors * log2(errors / max(expected, 1e-9))
-    if errors < n_rows:
-        bits += (n_rows - errors) * log2((n_rows - errors) / max(n_rows - expected, 1e-9))
+    for actual, forecast in (observed, expected), (weight - observed, weight - expected):
+        if actual > 1e-9:
+            bits += actual * log2(actual / max(forecast, 1e-9))
     return bits
 
 
 @kernel
-def _surprise_ceiling(n_rows: int, errors: int, expected: float) -> float:
-    """Pearson's chi-squared bounds `_surprise_bits`, and needs no logarithm."""
-    return (errors - expected) ** 2 * n_rows / max(expected * (n_rows - expected) * log(2), 1e-30)
+def _chi_squared(sums: Sums) -> float:
+    weight, observed, expected = sums
+    return (observed - expected) ** 2 * weight / max(expected * (weight - expected), 1e-30)
 
 
 @kernel
-def _gain(
-    n: int, all_errors: int, all_expected: float, n_rows: int, errors: int, expected: float
-) -> float:
+def _outside(totals: Sums, inside: Sums) -> Sums:
+    weight, observed, expected = inside
+    return totals[WEIGHT] - weight, totals[OBSERVED] - observed, totals[EXPECTED] - expected
+
+
+@kernel
+def estimate_gain(divergence: Divergence, totals: Sums, inside: Sums) -> float:
     """The covered rows and the others each get their own shift, instead of one for all."""
     return (
-        _surprise_bits(n_rows, errors, expected)
-        + _surprise_bits(n - n_rows, all_errors - errors, all_expected - expected)
-        - _surprise_bits(n, all_errors, all_expected)
+        _divergence_bits(divergence, inside)
+        + _divergence_bits(divergence, _outside(totals, inside))
+        - _divergence_bits(divergence, totals)
     )
 
 
 @kernel
-def estimate_gain(errors: NDArray[np.bool_], forecast: Forecast, rows: Rows) -> float:
-    n_errors, expected = 0, 0.0
+def add_up(by_row: Floats, rows: RowList) -> Sums:
+    weight, observed, expected = 0.0, 0.0, 0.0
     for row in rows:
-        n_errors += errors[row]
-        expected += forecast.rates[row]
-    return _gain(
-        len(errors), forecast.actual_errors, forecast.expected_errors, len(rows), n_errors, expected
-    )
+        weight += by_row[row, WEIGHT]
+        observed += by_row[row, OBSERVED]
+        expected += by_row[row, EXPECTED]
+    return weight, observed, expected
 
 
 @kernel
 def tally(
-    columns: Columns, forecast: Forecast, rows: Rows, below: int, sums: Floats, met: Rows
+    index: FeatureIndex, by_row: Floats, rows: RowList, below: int, sums: Floats, met: RowList
 ) -> int:
-    """Add to `sums` the rows, errors and expected errors of each column under `below` in `rows`.
+    """Add to `sums` the `Sums` of each column under `below`, within `rows`.
 
     Lists the columns that occur in `met`, and returns how many there are.
     """
     n_met = 0
     for place, row in enumerate(rows):
-        fetch_ahead(columns.row_starts, columns.in_row, rows, place)
-        prefetch(forecast.rates, rows[min(place + 8, len(rows) - 1)])
-        error, rate = np.float64(columns.errors[row]), forecast.rates[row]
-        for at in range(columns.row_starts[row], columns.row_starts[row + 1]):
-            column = columns.in_row[np.uint64(at)]
+        fetch_ahead(index.row_starts, index.in_row, rows, place)
+        prefetch(by_row, 3 * int64(rows[min(place + 8, len(rows) - 1)]))
+        weight, observed = by_row[row, WEIGHT], by_row[row, OBSERVED]
+        expected = by_row[row, EXPECTED]
+        for at in range(index.row_starts[row], index.row_starts[row + 1]):
+            column = index.in_row[np.uint64(at)]
             if column >= below:
                 break
             met[n_met] = column
-            n_met += sums[column, 0] == 0
-            sums[column, 0] += 1
-            sums[column, 1] += error
-            sums[column, 2] += rate
+            n_met += sums[column, WEIGHT] == 0
+            sums[column, WEIGHT] += weight
+            sums[column, OBSERVED] += observed
+            sums[column, EXPECTED] += expected
     return n_met
 
 
 @kernel
 def _best_of(
-    tokens: NDArray[np.int32],
+    terms: NDArray[np.int32],
     prices: Prices,
     forecast: Forecast,
     own: Ints,
     sums: Floats,
-    met: Rows,
+    met: RowList,
     least_net: float,
 ) -> tuple[int, float]:
     """The tallied column that does most for the pattern `own`, and the net bits. Clears `sums`.
 
     Gives -1 and `least_net` where none does better than that.
     """
-    n, all_errors, all_expected = (
-        len(forecast.rates),
-        forecast.actual_errors,
-        forecast.expected_errors,
-    )
-    price = 0.0
+    _, totals, divergence = forecast
+    price, n_words = 0.0, 0
     for column in own:
         price += prices.by_column[column]
+        n_words += prices.n_words[column]
     best, best_net = -1, least_net
     for column in met:
-        n_rows, errors, expected = int(sums[column, 0]), int(sums[column, 1]), sums[column, 2]
-        sums[column, 0] = sums[column, 1] = sums[column, 2] = 0
-        if n_rows < MIN_SUPPORT:
+        inside = sums[column, WEIGHT], sums[column, OBSERVED], sums[column, EXPECTED]
+        sums[column, WEIGHT] = sums[column, OBSERVED] = sums[column, EXPECTED] = 0
+        if inside[WEIGHT] < MIN_SUPPORT:
             continue
-        ceiling = _surprise_ceiling(n_rows, errors, expected)
-        ceiling += _surprise_ceiling(n - n_rows, all_errors - errors, all_expected - expected)
-        if ceiling - prices.least[len(own) + 1] < best_net - 1e-3:
+        length = n_words + prices.n_words[column]
+        ceiling = divergence.ceiling * (
+            _chi_squared(inside) + _chi_squared(_outside(totals, inside))
+        )
+        if ceiling - prices.least[length] - price - prices.by_column[column] < best_net - 1e-3:
             continue
-        net = _gain(n, all_errors, all_expected, n_rows, errors, expected)
-        net -= price_bits(prices, len(own) + 1, n_rows) + price + prices.by_column[column]
+        net = estimate_gain(divergence, totals, inside)
+        net -= price_bits(prices, length, inside[WEIGHT]) + price + prices.by_column[column]
         net = round(net * 1e6) / 1e6  # the order of the rows must not break a tie
-        if (net, column) > (best_net, best) and is_disjoint(tokens, own, int64(column)):
+        if (net, column) > (best_net, best) and not shares_a_term(terms, own, int64(column)):
             best, best_net = column, net
     return best, best_net
 
 
 @kernel
-def is_disjoint(tokens: NDArray[np.int32], own: Ints, column: int) -> bool:
-    for other in own:
-        for token in tokens[other]:
-            for candidate in tokens[column]:
-                if token == candidate >= 0:
-                    return False
-    return True
-
-
-@kernel
 def best_addition(
-    columns: Columns, prices: Prices, forecast: Forecast, own: Ints, rows: Rows
+    index: FeatureIndex, prices: Prices, forecast: Forecast, own: Ints, rows: RowList
 ) -> tuple[int, float]:
     """The best further column for the pattern `own`, which covers `rows`; -1 if there is none."""
-    n_columns = len(columns.tokens)
+    n_columns = len(index.terms)
     sums, met = np.zeros((n_columns, 3)), np.empty(n_columns + 1, np.uint32)
-    n_met = tally(columns, forecast, rows, n_columns, sums, met)
-    return _best_of(columns.tokens, prices, forecast, own, sums, met[:n_met], -inf)
+    n_met = tally(index, forecast.by_row, rows, n_columns, sums, met)
+    return _best_of(index.terms, prices, forecast, own, sums, met[:n_met], -inf)
 
 
 @kernel
 def best_seeds(
-    columns: Columns, prices: Prices, forecast: Forecast, least_net: float, start: int, stop: int
+    index: FeatureIndex, prices: Prices, forecast: Forecast, least_net: float, start: int, stop: int
 ) -> tuple[Ints, Floats]:
     """For each column, its best more frequent partner and the net bits.
 
@@ -179,11 +199,13 @@ def best_seeds(
     own = np.empty(1, np.int64)
     for column in range(start, stop):
         own[0] = column
-        rows = columns.rows[columns.starts[column] : columns.starts[column + 1]]
-        n_met = tally(columns, forecast, rows, column, sums, met)
-        alone = estimate_gain(columns.errors, forecast, rows)
-        alone -= price_bits(prices, int64(1), len(rows)) + prices.by_column[column]
+        rows = index.rows[index.starts[column] : index.starts[column + 1]]
+        n_met = tally(index, forecast.by_row, rows, column, sums, met)
+        inside = add_up(forecast.by_row, rows)
+        alone = estimate_gain(forecast.divergence, forecast.totals, inside)
+        alone -= price_bits(prices, int64(prices.n_words[column]), inside[WEIGHT])
+        alone = alone - prices.by_column[column] if inside[WEIGHT] >= MIN_SUPPORT else -inf
         partners[column - start], nets[column - start] = _best_of(
-            columns.tokens, prices, forecast, own, sums, met[:n_met], max(alone, least_net)
+            index.terms, prices, forecast, own, sums, met[:n_met], max(alone, least_net)
         )
     return partners, nets

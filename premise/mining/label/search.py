@@ -1,7 +1,7 @@
-"""The label objective: describe the flags, given the text. docs/method.md has the code length.
+"""The label objective: describe the target, given the text. docs/method.md has the code length.
 
-Each sweep adds candidates hopefully, on estimates, then fits exactly and drops all that do not
-pay. Sweeps go on while the total falls.
+Each sweep is forward selection on estimated gains, then backward elimination on exact fits.
+Sweeps go on while the total falls.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,10 +12,12 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from premise.core.counting import pattern_from_counts
+from premise.core.conditions import Proposal
+from premise.core.counting import count_flags, pattern_from_counts
 from premise.core.dataset import Dataset
 from premise.core.pattern import Pattern
-from premise.mining.index import Clause, build_columns
+from premise.core.targets import Target
+from premise.mining.index import TokenIds, build_index
 from premise.mining.label.covariates import Covariates
 from premise.mining.label.prices import ENTRY_BITS
 from premise.mining.label.proposals import Candidate, Proposer
@@ -28,8 +30,8 @@ _SEED_SLACK_BITS = 4.0
 _FIT_SLACK_BITS = 1.5
 """A candidate this far from paying still gets an exact fit, since estimates run low."""
 _COMPLETION_BITS = 4.0
-"""The most that completing a pattern may cost on the flags."""
-_DOUBT_BITS = 0.75
+"""The most that completing a pattern may cost on the target."""
+_EXACT_FIT_MARGIN_BITS = 0.75
 """An estimated gain this close to 0 is computed exactly."""
 _INDEPENDENT = 0.8
 """Estimates are trusted for a pattern that the others could replace no better than this."""
@@ -37,24 +39,27 @@ _INDEPENDENT = 0.8
 
 def search(
     dataset: Dataset,
-    clauses: Sequence[Clause],
+    target: Target,
     covariates: Covariates,
     *,
+    clauses: Sequence[TokenIds] = (),
+    proposals: Sequence[Proposal] = (),
     alpha: float,
     threads: int,
     on_step: Callable[[int], None],
 ) -> tuple[list[Pattern], float]:
     """Returns the patterns and the bits that they save."""
-    state = _Search(
-        dataset, Proposer(build_columns(dataset, clauses, MIN_SUPPORT), threads), covariates, alpha
-    )
+    index = build_index(dataset, clauses, MIN_SUPPORT, proposals)
+    state = _Search(Proposer(index, target, proposals, threads), covariates, alpha)
     model = empty = state.pruned([], np.zeros(covariates.n_features))
     while (after := state.sweep(model)).total_bits < model.total_bits - 0.01:
         model = after
         on_step(len(model.patterns))
     model = state.completed(model)
     saved_bits = empty.total_bits - model.total_bits - ENTRY_BITS
-    return (state.describe(model), round(float(saved_bits), 4)) if saved_bits > 0 else ([], 0.0)
+    if saved_bits <= 0:
+        return [], 0.0
+    return state.describe(model, dataset, proposals), round(float(saved_bits), 4)
 
 
 @dataclass(frozen=True)
@@ -62,13 +67,13 @@ class _Model:
     patterns: list[Candidate]
     weights: NDArray[np.float64]
     logits: NDArray[np.float64]
-    flag_bits: float
+    target_bits: float
     gains: list[float]
     """What the total would grow by without each pattern; a rough figure for a clear case."""
 
     @property
     def total_bits(self) -> float:
-        return self.flag_bits + sum(pattern.price for pattern in self.patterns)
+        return self.target_bits + sum(pattern.price for pattern in self.patterns)
 
     @property
     def pattern_weights(self) -> NDArray[np.float64]:
@@ -76,16 +81,9 @@ class _Model:
 
 
 class _Search:
-    def __init__(
-        self, dataset: Dataset, proposer: Proposer, covariates: Covariates, alpha: float
-    ) -> None:
-        self.dataset, self.proposer, self.covariates, self.alpha = (
-            dataset,
-            proposer,
-            covariates,
-            alpha,
-        )
-        self.significance = Significance(dataset, covariates)
+    def __init__(self, proposer: Proposer, covariates: Covariates, alpha: float) -> None:
+        self.proposer, self.covariates, self.alpha = proposer, covariates, alpha
+        self.significance = Significance(proposer.target, covariates)
         self.tested: dict[tuple[int, ...], tuple[float, float]] = {}
 
     def lean(self, candidate: Candidate) -> float:
@@ -148,11 +146,11 @@ class _Search:
             kept = fit.active[regression.first_pattern :]
             bits, independence = regression.estimate_gains(fit)
             gains = bits - prices
-            hopeless = kept & (gains < -_DOUBT_BITS) & (independence > _INDEPENDENT)
-            if hopeless.any():
-                fit = regression.without(fit, np.flatnonzero(hopeless).tolist())
+            clear_losers = kept & (gains < -_EXACT_FIT_MARGIN_BITS) & (independence > _INDEPENDENT)
+            if clear_losers.any():
+                fit = regression.without(fit, np.flatnonzero(clear_losers).tolist())
                 continue
-            for index in np.flatnonzero(kept & (exact | (gains < _DOUBT_BITS))):
+            for index in np.flatnonzero(kept & (exact | (gains < _EXACT_FIT_MARGIN_BITS))):
                 gains[index] = regression.without(fit, [int(index)]).bits - fit.bits - prices[index]
             before = fit
             # Of two patterns that explain each other, the weaker goes and the other then pays.
@@ -185,37 +183,38 @@ class _Search:
             patterns.append(whole if self.lean(whole) == self.lean(pattern) else pattern)
         return self.pruned(patterns, model.weights, exact=True)
 
-    def describe(self, model: _Model) -> list[Pattern]:
-        described = []
-        for index, pattern in enumerate(model.patterns):
-            rows, weight = pattern.rows, model.pattern_weights[index]
-            n_errors = int(np.count_nonzero(self.dataset.errors[rows]))
-            counted = pattern_from_counts(
-                self.dataset,
-                self.proposer.columns.words(pattern.columns, self.dataset.vocabulary),
-                n_errors,
-                len(rows) - n_errors,
-                p_value=self.tested[pattern.columns][1],
-                gain_bits=round(model.gains[index], 4),
-            )
-            expected = np.sum(1 / (1 + np.exp(weight - model.logits[rows])))
+    def describe(
+        self, model: _Model, dataset: Dataset, proposals: Sequence[Proposal]
+    ) -> list[Pattern]:
+        index, target, described = self.proposer.index, self.proposer.target, []
+        for place, pattern in enumerate(model.patterns):
+            rows, weight = pattern.rows, model.pattern_weights[place]
+            words = [column for column in pattern.columns if index.proposal[column] < 0]
+            others = [column for column in pattern.columns if column not in words]
+            clauses = index.words(words, dataset.vocabulary)
+            excess = target.response[rows] - target.mean(model.logits[rows] - weight)
             described.append(
                 replace(
-                    counted,
+                    pattern_from_counts(dataset, clauses, *count_flags(dataset, rows)),
+                    other_conditions=tuple(
+                        proposals[at].condition for at in index.proposal[others]
+                    ),
                     direction="error" if weight > 0 else "correct",
-                    excess_errors=round(n_errors - float(expected), 4),
-                    clause_bits=self.clause_bits(model, index),
+                    p_value=self.tested[pattern.columns][1],
+                    excess_errors=round(float(excess.sum()), 4),
+                    gain_bits=round(model.gains[place], 4),
+                    clause_bits=self.clause_bits(model, place, others + words),
                 )
             )
         return described
 
-    def clause_bits(self, model: _Model, index: int) -> tuple[float, ...]:
-        """What the flags would cost more with each clause left out of one pattern."""
+    def clause_bits(self, model: _Model, index: int, columns: list[int]) -> tuple[float, ...]:
+        """What the target would cost more with each clause left out of one pattern."""
         pattern, patterns = model.patterns[index], list(model.patterns)
         if len(pattern.columns) == 1:
             return (round(float(model.gains[index] + pattern.price), 4),)
         bits = []
-        for dropped in pattern.columns:
+        for dropped in columns:
             patterns[index] = self.proposer.candidate(
                 tuple(c for c in pattern.columns if c != dropped)
             )
@@ -223,9 +222,9 @@ class _Search:
             bits.append(
                 0.0
                 if same_rows
-                else self.regression(patterns).fit(model.weights).bits - model.flag_bits
+                else self.regression(patterns).fit(model.weights).bits - model.target_bits
             )
         return tuple(round(float(value), 4) for value in bits)
 
     def regression(self, patterns: Sequence[Candidate]) -> Regression:
-        return Regression(self.proposer.columns.errors, self.covariates, [p.rows for p in patterns])
+        return Regression(self.proposer.target, self.covariates, [p.rows for p in patterns])

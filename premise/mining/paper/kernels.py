@@ -1,4 +1,4 @@
-"""The compiled steps of the paper's search: covers, Fisher's test, code lengths and gains.
+"""The compiled steps of the paper's search: candidates, code lengths and gains.
 
 They call each other, and numba's cache watches only the defining file, so they share this one.
 A *part* is a column or a pattern, and a candidate joins two parts or is one column alone.
@@ -13,17 +13,21 @@ from numba import int64
 from numpy.typing import NDArray
 
 from premise._jit import kernel
-from premise.mining.index import Columns, fetch_ahead
+from premise.mining.index import NONE, FeatureIndex, cover, fetch_ahead, shares_a_term
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-NONE = -1
 TIE_BITS = 1e-6
 """Gains this close count as equal, so that rounding never decides between candidates."""
 
+LEFT, RIGHT, SUPPORT, ERRORS = range(4)
+"""The columns of a table of candidates."""
+_IN_CORRECT, _IN_ERRORS, _UNCOVERED, _COVERED_ONCE, _COVERED_OFTEN = range(5)
+"""The columns of a token's counts within a pattern's rows."""
 
-class Code(NamedTuple):
+
+class Coverage(NamedTuple):
     """The occurrences of tokens, and how far the patterns account for them."""
 
     starts: Ints
@@ -56,33 +60,6 @@ class Parts(NamedTuple):
 
 
 @kernel
-def cover(columns: Columns, chosen: Ints) -> NDArray[np.uint32]:
-    """The rows where all chosen columns hold: the rarest one's, sifted through the others."""
-    rarest = 0
-    for column in chosen:
-        rarest = max(rarest, column)
-    rows = columns.rows[columns.starts[rarest] : columns.starts[rarest + 1]].copy()
-    size = len(rows)
-    for column in chosen:
-        if column == rarest:
-            continue
-        kept = 0
-        if column < len(columns.bitsets):
-            for row in rows[:size]:
-                rows[kept] = row
-                kept += (columns.bitsets[column, row >> 3] >> (row & 7)) & 1
-        else:
-            at, last = columns.starts[column], columns.starts[column + 1] - 1
-            for row in rows[:size]:
-                while at < last and columns.rows[at] < row:
-                    at += 1
-                rows[kept] = row
-                kept += columns.rows[at] == row
-        size = kept
-    return rows[:size]
-
-
-@kernel
 def log_factorials(n: int) -> Floats:
     """In bits, for 0 to n."""
     table = np.empty(n + 1)
@@ -100,7 +77,10 @@ def _binomial_bits(log_factorial: Floats, n: int, k: int) -> float:
 def fisher_p(
     log_factorial: Floats, n: int, n_errors: int, support: int, errors: int, enough: float
 ) -> float:
-    """The hypergeometric tail on the side that the counts lean to, summed only up to `enough`."""
+    """The hypergeometric tail on the side that the counts lean to, summed only up to `enough`.
+
+    A compiled copy of `stats.counts.fisher_p`, for the millions of candidates of one scan.
+    """
     if errors * n <= support * n_errors:
         n_errors, errors = n - n_errors, support - errors
     term = exp(
@@ -151,7 +131,7 @@ def _leftover_bits(log_factorial: Floats, complexity: Floats, n: int, uncovered:
 
 
 @kernel
-def all_leftover_bits(code: Code) -> float:
+def all_leftover_bits(code: Coverage) -> float:
     bits = 0.0
     for count in code.uncovered:
         bits += _leftover_bits(code.log_factorial, code.complexity, len(code.starts) - 1, count)
@@ -159,12 +139,9 @@ def all_leftover_bits(code: Code) -> float:
 
 
 @kernel
-def _cover_bits(code: Code, support: int, errors: int) -> float:
-    table, complexity, n_correct = (
-        code.log_factorial,
-        code.complexity,
-        len(code.starts) - 1 - code.n_errors,
-    )
+def _cover_bits(code: Coverage, support: int, errors: int) -> float:
+    table, complexity = code.log_factorial, code.complexity
+    n_correct = len(code.starts) - 1 - code.n_errors
     bits = _choice_bits(table, complexity, code.n_errors, errors)
     return bits + _choice_bits(table, complexity, n_correct, support - errors)
 
@@ -192,19 +169,9 @@ def _size(starts: Ints, part: int) -> int:
 
 
 @kernel
-def _shares_a_token(tokens: NDArray[np.int32], chosen: Ints, column: int) -> bool:
-    for other in chosen:
-        for i in range(tokens.shape[1]):
-            for j in range(tokens.shape[1]):
-                if tokens[column, i] == tokens[other, j] != NONE:
-                    return True
-    return False
-
-
-@kernel
 def propose(
-    columns: Columns,
-    code: Code,
+    index: FeatureIndex,
+    code: Coverage,
     parts: Parts,
     min_overlap: float,
     alpha: float,
@@ -212,20 +179,20 @@ def propose(
     stop: int,
 ) -> Ints:
     """Rows of (left, right, support, errors): these parts' candidates with earlier parts."""
-    n, n_columns = len(columns.errors), len(columns.tokens)
+    n, n_columns = len(index.errors), len(index.terms)
     joint = np.zeros(n_columns, np.int64)  # rows in the low half, errors in the high: one addition
     met = np.empty(n_columns + 1, np.uint32)
     found = [(NONE, NONE, 0, 0)]
     for part in range(start, stop):
         own = parts.columns[parts.starts[part] : parts.starts[part + 1]]
         n_met, own_errors = 0, 0
-        covered = cover(columns, own)
+        covered = cover(index, own)
         for place, row in enumerate(covered):
-            fetch_ahead(columns.row_starts, columns.in_row, covered, place)
-            own_errors += columns.errors[row]
-            step = 1 + (int64(columns.errors[row]) << 32)
-            for at in range(columns.row_starts[row], columns.row_starts[row + 1]):
-                column = columns.in_row[np.uint64(at)]
+            fetch_ahead(index.row_starts, index.in_row, covered, place)
+            own_errors += index.errors[row]
+            step = 1 + (int64(index.errors[row]) << 32)
+            for at in range(index.row_starts[row], index.row_starts[row + 1]):
+                column = index.in_row[np.uint64(at)]
                 if column >= part:
                     break
                 met[n_met] = column
@@ -238,7 +205,7 @@ def propose(
         for column in met[:n_met]:
             support = joint[column] & 0xFFFFFFFF
             enough = min_overlap * parts.support[column if part < n_columns else part]
-            if support > enough and not _shares_a_token(columns.tokens, own, int64(column)):
+            if support > enough and not shares_a_term(index.terms, own, int64(column)):
                 found.append((part, int64(column), support, joint[column] >> 32))
         for other in range(n_columns, part):
             enough = min_overlap * min(parts.support[part], parts.support[other])
@@ -248,17 +215,19 @@ def propose(
             if possible:
                 both = joined(parts, part, other)
                 for column in both[len(own) :]:
-                    possible &= not _shares_a_token(columns.tokens, own, column)
-                rows = cover(columns, both)
+                    possible &= not shares_a_term(index.terms, own, column)
+                rows = cover(index, both)
                 if possible and len(rows) > enough:
-                    found.append((part, other, len(rows), _count_errors(columns.errors, rows)))
+                    found.append((part, other, len(rows), _count_errors(index.errors, rows)))
         for column in met[:n_met]:
             joint[column] = 0
 
         kept = first
         for at in range(first, len(found)):
             found[kept] = found[at]
-            p = fisher_p(code.log_factorial, n, code.n_errors, found[at][2], found[at][3], alpha)
+            p = fisher_p(
+                code.log_factorial, n, code.n_errors, found[at][SUPPORT], found[at][ERRORS], alpha
+            )
             kept += p < alpha
         while len(found) > kept:
             found.pop()
@@ -274,45 +243,44 @@ def _count_errors(errors: NDArray[np.bool_], rows: NDArray[np.uint32]) -> int:
 
 
 @kernel
-def _census(columns: Columns, code: Code, chosen: Ints, step: int) -> Ints:
+def _count_tokens(index: FeatureIndex, code: Coverage, chosen: Ints, step: int) -> Ints:
     """Count each token's occurrences in a pattern's rows, and add `step` to their depth.
 
-    A row for each place in `columns.tokens[chosen]`: the occurrences in correct rows and in
-    errors, then those that had depth 0, 1 and more.
+    The counts have a row for each place in `index.terms[chosen]`.
     """
-    width = columns.tokens.shape[1]
+    width = index.terms.shape[1]
     counts = np.zeros((len(chosen) * width, 5), np.int64)
     for place in range(len(counts)):
-        code.place[columns.tokens[chosen[place // width], place % width]] = place
-    for row in cover(columns, chosen):
-        label = int64(columns.errors[row])
+        code.place[index.terms[chosen[place // width], place % width]] = place
+    for row in cover(index, chosen):
+        label = int64(index.errors[row])
         for at in range(code.starts[row], code.starts[row + 1]):
             token = code.tokens[np.uint64(at)]
             place = code.place[token]
             if place != NONE:
                 depth = code.depth[at]
                 counts[place, label] += 1
-                counts[place, 2 + min(depth, 2)] += 1
+                counts[place, min(_UNCOVERED + depth, _COVERED_OFTEN)] += 1
                 if step:
                     code.depth[at] += step
                     code.uncovered[token] += int64(depth + step == 0) - int64(depth == 0)
     for place in range(len(counts)):
-        code.place[columns.tokens[chosen[place // width], place % width]] = NONE
+        code.place[index.terms[chosen[place // width], place % width]] = NONE
     return counts
 
 
 @kernel
-def _pattern_bits(columns: Columns, code: Code, chosen: Ints, counts: Ints) -> float:
+def _pattern_bits(index: FeatureIndex, code: Coverage, chosen: Ints, counts: Ints) -> float:
     """Naming a pattern, its rows, and which token of a clause each row has."""
-    table, complexity, width = code.log_factorial, code.complexity, columns.tokens.shape[1]
+    table, complexity, width = code.log_factorial, code.complexity, index.terms.shape[1]
     correct, errors = 0, 0
     for member in range(width):
-        correct += counts[member, 0]
-        errors += counts[member, 1]
+        correct += counts[member, _IN_CORRECT]
+        errors += counts[member, _IN_ERRORS]
     bits = integer_bits(len(chosen)) + _cover_bits(code, correct + errors, errors)
     for clause, column in enumerate(chosen):
         size = 0
-        for token in columns.tokens[column]:
+        for token in index.terms[column]:
             size += token != NONE
         bits += _choice_bits(table, complexity, len(code.uncovered), size)
         if size > 1:
@@ -324,54 +292,55 @@ def _pattern_bits(columns: Columns, code: Code, chosen: Ints, counts: Ints) -> f
 
 
 @kernel
-def _stands_alone(columns: Columns, code: Code, parts: Parts, part: int) -> bool:
+def _stands_alone(index: FeatureIndex, code: Coverage, parts: Parts, part: int) -> bool:
     """Whether its clauses are single tokens that no other pattern covers in its rows."""
     for at in range(parts.starts[part], parts.starts[part] + _size(parts.starts, part)):
-        members = columns.tokens[parts.columns[at]]
-        own = code.uncovered[members[0]] if part < len(columns.tokens) else parts.sole[at, 0]
+        members = index.terms[parts.columns[at]]
+        own = code.uncovered[members[0]] if part < len(index.terms) else parts.sole[at, 0]
         if own != parts.support[part] or (len(members) > 1 and members[1] != NONE):
             return False
     return True
 
 
 @kernel
-def _gain(columns: Columns, code: Code, parts: Parts, candidate: Ints) -> float:
+def _gain(index: FeatureIndex, code: Coverage, parts: Parts, candidate: Ints) -> float:
     """What a candidate saves, but for the change in the number of patterns."""
-    table, complexity, n = code.log_factorial, code.complexity, len(columns.errors)
+    table, complexity, n = code.log_factorial, code.complexity, len(index.errors)
     left, right, support, errors = candidate
-    chosen, (n_columns, width) = joined(parts, left, right), columns.tokens.shape
-    if _stands_alone(columns, code, parts, left) and _stands_alone(columns, code, parts, right):
+    chosen, (n_columns, width) = joined(parts, left, right), index.terms.shape
+    if _stands_alone(index, code, parts, left) and _stands_alone(index, code, parts, right):
         counts = np.zeros((len(chosen) * width, 5), np.int64)
         for place in range(0, len(counts), width):
-            counts[place, 0], counts[place, 1] = support - errors, errors
-            counts[place, 2] = counts[place, 3] = support  # at whichever depth is asked for
+            counts[place, _IN_CORRECT], counts[place, _IN_ERRORS] = support - errors, errors
+            # At whichever depth is asked for.
+            counts[place, _UNCOVERED] = counts[place, _COVERED_ONCE] = support
     else:
-        counts = _census(columns, code, chosen, int64(0))
-    gain = parts.bits[left] - _pattern_bits(columns, code, chosen, counts)
+        counts = _count_tokens(index, code, chosen, int64(0))
+    gain = parts.bits[left] - _pattern_bits(index, code, chosen, counts)
     gain += 0.0 if right == NONE else parts.bits[right]
     for place in range(len(counts)):
         clause, member = place // width, place % width
-        token = columns.tokens[chosen[clause], member]
+        token = index.terms[chosen[clause], member]
         if token == NONE:
             continue
-        # The parents give back what they alone covered; the candidate takes what then lies bare.
-        bare, n_parents = code.uncovered[token], 0
+        # Uncover what only the parent patterns covered, then cover what the candidate does.
+        uncovered, n_parents = code.uncovered[token], 0
         if left >= n_columns and clause < _size(parts.starts, left):
-            bare, n_parents = bare + parts.sole[parts.starts[left] + clause, member], 1
+            uncovered, n_parents = uncovered + parts.sole[parts.starts[left] + clause, member], 1
         if right >= n_columns:
             for at in range(parts.starts[right], parts.starts[right + 1]):
                 if parts.columns[at] == chosen[clause]:
-                    bare, n_parents = bare + parts.sole[at, member], n_parents + 1
-        bare -= counts[place, 2 + n_parents] if n_parents < 2 else 0
+                    uncovered, n_parents = uncovered + parts.sole[at, member], n_parents + 1
+        uncovered -= counts[place, _UNCOVERED + n_parents] if n_parents < 2 else 0
         gain += _leftover_bits(table, complexity, n, code.uncovered[token])
-        gain -= _leftover_bits(table, complexity, n, bare)
+        gain -= _leftover_bits(table, complexity, n, uncovered)
     return gain
 
 
 @kernel
 def choose(
-    columns: Columns,
-    code: Code,
+    index: FeatureIndex,
+    code: Coverage,
     parts: Parts,
     n_patterns: int,
     candidates: Ints,
@@ -386,18 +355,18 @@ def choose(
     Having scored `rows_allowed` rows it gives no candidate and infinity, and is to be called again.
     """
     table, complexity = code.log_factorial, code.complexity
-    n, n_columns = len(columns.errors), len(columns.tokens)
+    n, n_columns = len(index.errors), len(index.terms)
     for_count = np.empty(3)  # by the number of patterns that the candidate replaces
     for n_parents in range(3):
         after = max(n_patterns + 1 - n_parents, 0)
         for_count[n_parents] = integer_bits(n_patterns) - integer_bits(after)
     clause_bits = _choice_bits(table, complexity, len(code.uncovered), int64(1))
 
-    best, hopes, scored = TIE_BITS, [(0.0, NONE)], [(0.0, NONE)]
+    best, unscored, scored = TIE_BITS, [(0.0, NONE)], [(0.0, NONE)]
     for at in range(len(candidates)):
         if gains[at] == -inf:
             continue
-        left, right, support = candidates[at, 0], candidates[at, 1], candidates[at, 2]
+        left, right, support = candidates[at, LEFT], candidates[at, RIGHT], candidates[at, SUPPORT]
         other = left if right == NONE else right
         if parts.changed[left] or parts.changed[other]:
             exact[at] = False
@@ -406,36 +375,36 @@ def choose(
             elif right >= n_columns:
                 gains[at] = inf
             else:
-                ceiling = parts.bits[left] - _cover_bits(code, support, candidates[at, 3])
+                ceiling = parts.bits[left] - _cover_bits(code, support, candidates[at, ERRORS])
                 for part in (left, right):
                     first = parts.starts[part]
                     for entry in range(first, first + _size(parts.starts, part)):
                         ceiling -= clause_bits
-                        for member in range(columns.tokens.shape[1]):
-                            token = columns.tokens[parts.columns[entry], member]
+                        for member in range(index.terms.shape[1]):
+                            token = index.terms[parts.columns[entry], member]
                             if token == NONE:
                                 break
-                            bare, freed = code.uncovered[token], parts.sole[entry, member]
-                            ceiling += _most_saved(table, complexity, n, bare, freed, support)
+                            uncovered, freed = code.uncovered[token], parts.sole[entry, member]
+                            ceiling += _most_saved(table, complexity, n, uncovered, freed, support)
                 gains[at] = ceiling
-        hope = gains[at] + for_count[(left >= n_columns) + (right >= n_columns)]
-        if hope > best - TIE_BITS:
+        bound = gains[at] + for_count[(left >= n_columns) + (right >= n_columns)]
+        if bound > best - TIE_BITS:
             if exact[at]:
-                scored.append((hope, at))
-                best = max(best, hope)
+                scored.append((bound, at))
+                best = max(best, bound)
             else:
-                hopes.append((-hope, at))
+                unscored.append((-bound, at))
 
     parts.changed[:] = False
 
-    heapify(hopes)
-    while hopes and -hopes[0][0] > best - TIE_BITS:
+    heapify(unscored)
+    while unscored and -unscored[0][0] > best - TIE_BITS:
         if rows_allowed <= 0:
             return np.empty(0, np.int64), inf
-        at = heappop(hopes)[1]
-        left, right = candidates[at, 0], candidates[at, 1]
-        gains[at], exact[at] = _gain(columns, code, parts, candidates[at]), True
-        rows_allowed -= candidates[at, 2]
+        at = heappop(unscored)[1]
+        left, right = candidates[at, LEFT], candidates[at, RIGHT]
+        gains[at], exact[at] = _gain(index, code, parts, candidates[at]), True
+        rows_allowed -= candidates[at, SUPPORT]
         scored.append((gains[at] + for_count[(left >= n_columns) + (right >= n_columns)], at))
         best = max(best, scored[-1][0])
     return np.array([at for gain, at in scored if gain > max(best - TIE_BITS, TIE_BITS)]), best
@@ -452,7 +421,7 @@ def lowest(parts: Parts, ranks: Ints, candidates: Ints) -> NDArray[np.bool_]:
         for at in range(len(candidates)):
             if leading[at]:
                 floors[at] = len(ranks)
-                for column in joined(parts, candidates[at, 0], candidates[at, 1]):
+                for column in joined(parts, candidates[at, LEFT], candidates[at, RIGHT]):
                     if passed < ranks[column] < floors[at]:
                         floors[at] = ranks[column]
                 floors[at] = NONE if floors[at] == len(ranks) else floors[at]
@@ -465,38 +434,42 @@ def lowest(parts: Parts, ranks: Ints, candidates: Ints) -> NDArray[np.bool_]:
 
 @kernel
 def _most_saved(
-    log_factorial: Floats, complexity: Floats, n: int, bare: int, freed: int, support: int
+    log_factorial: Floats, complexity: Floats, n: int, uncovered: int, freed: int, support: int
 ) -> float:
     """On one token's leftovers. Their cost is concave, so it is least at an end of the range."""
-    return _leftover_bits(log_factorial, complexity, n, bare) - min(
-        _leftover_bits(log_factorial, complexity, n, bare + freed),
-        _leftover_bits(log_factorial, complexity, n, max(bare + freed - support, 0)),
+    return _leftover_bits(log_factorial, complexity, n, uncovered) - min(
+        _leftover_bits(log_factorial, complexity, n, uncovered + freed),
+        _leftover_bits(log_factorial, complexity, n, max(uncovered + freed - support, 0)),
     )
 
 
 @kernel
-def apply(columns: Columns, code: Code, parts: Parts, new: int, left: int, right: int) -> None:
+def apply(
+    index: FeatureIndex, code: Coverage, parts: Parts, new: int, left: int, right: int
+) -> None:
     """Enter the pattern `new`, whose columns are in place, and retire its parents."""
-    n_columns, width = columns.tokens.shape
+    n_columns, width = index.terms.shape
     touched = np.zeros(len(code.place), np.bool_)
     for part in (left, right, new):
         if part >= n_columns:
             own = parts.columns[parts.starts[part] : parts.starts[part + 1]]
-            counts = _census(columns, code, own, int64(1 if part == new else -1))
+            counts = _count_tokens(index, code, own, int64(1 if part == new else -1))
             parts.alive[part] = part == new
-            parts.bits[part] = _pattern_bits(columns, code, own, counts)
+            parts.bits[part] = _pattern_bits(index, code, own, counts)
             for place in range(len(counts)):
-                token = columns.tokens[own[place // width], place % width]
+                token = index.terms[own[place // width], place % width]
                 touched[token] = token != NONE
-                parts.sole[parts.starts[part] + place // width, place % width] = counts[place, 2]
+                entry = parts.starts[part] + place // width
+                parts.sole[entry, place % width] = counts[place, _UNCOVERED]
     for part in range(new + 1):
         changed = False
         for at in range(parts.starts[part], parts.starts[part + 1]):
             for member in range(width):
-                changed |= touched[columns.tokens[parts.columns[at], member]]
+                changed |= touched[index.terms[parts.columns[at], member]]
         parts.changed[part] = changed
         if changed and n_columns <= part < new and parts.alive[part]:
             own = parts.columns[parts.starts[part] : parts.starts[part + 1]]
-            counts = _census(columns, code, own, int64(0))
+            counts = _count_tokens(index, code, own, int64(0))
             for place in range(len(counts)):
-                parts.sole[parts.starts[part] + place // width, place % width] = counts[place, 3]
+                entry = parts.starts[part] + place // width
+                parts.sole[entry, place % width] = counts[place, _COVERED_ONCE]

@@ -1,7 +1,7 @@
 """The paper's objective: compress the text, given the flags. docs/method.md has the code length."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,18 +10,17 @@ from numpy.typing import NDArray
 from premise.core.counting import pattern_from_counts
 from premise.core.dataset import Dataset
 from premise.core.pattern import Pattern
-from premise.mining.index import Clause, Columns, build_columns, unsigned
+from premise.mining.index import NONE, FeatureIndex, TokenIds, build_index, cover, unsigned
 from premise.mining.paper import kernels
-from premise.mining.paper.kernels import NONE
 from premise.mining.parallel import even_bounds, map_ranges
 
-_ROWS_A_CALL = 2_000_000
+_ROWS_PER_CALL = 2_000_000
 """Python notices Ctrl-C only between calls of a kernel."""
 
 
 def search(
     dataset: Dataset,
-    clauses: Sequence[Clause],
+    clauses: Sequence[TokenIds],
     *,
     min_overlap: float,
     alpha: float,
@@ -29,20 +28,20 @@ def search(
     on_step: Callable[[int], None],
 ) -> tuple[list[Pattern], float]:
     """Algorithm 1. Returns the patterns and the bits that they save."""
-    columns = build_columns(dataset, clauses, _least_significant_support(dataset, alpha))
-    model = _Model(dataset, columns)
+    index = build_index(dataset, clauses, _least_significant_support(dataset, alpha))
+    model = _Model(dataset, index)
 
     def propose(start: int, stop: int) -> NDArray[np.int64]:
-        return kernels.propose(columns, model.code, model.parts, min_overlap, alpha, start, stop)
+        return kernels.propose(index, model.code, model.parts, min_overlap, alpha, start, stop)
 
     candidates = _Candidates()
-    for found in map_ranges(propose, even_bounds(columns.starts), threads):
+    for found in map_ranges(propose, even_bounds(index.starts), threads):
         candidates.add(found)
     # A pattern inherits its parents' gains, so that the gains add up to the bits saved.
     kept: dict[int, tuple[float, int, int]] = {}
     while True:
         tied, gain = kernels.choose(
-            columns, model.code, model.parts, len(kept), *candidates.view(), _ROWS_A_CALL
+            index, model.code, model.parts, len(kept), *candidates.view(), _ROWS_PER_CALL
         )
         if gain == np.inf:
             continue
@@ -55,14 +54,12 @@ def search(
         candidates.add(propose(new, new + 1))
         on_step(len(kept))
 
-    test = partial(kernels.fisher_p, model.code.log_factorial, len(dataset), dataset.n_errors)
     patterns = [
         pattern_from_counts(
             dataset,
-            columns.words(model.columns_of(part), dataset.vocabulary),
+            index.words(model.columns_of(part), dataset.vocabulary),
             errors,
             support - errors,
-            p_value=test(support, errors, 1.0),
             gain_bits=gain,
         )
         for part, (gain, support, errors) in kept.items()
@@ -70,15 +67,15 @@ def search(
     return patterns, sum(gain for gain, _, _ in kept.values())
 
 
-def code_length(dataset: Dataset, patterns: Sequence[Sequence[Clause]]) -> float:
+def code_length(dataset: Dataset, patterns: Sequence[Sequence[TokenIds]]) -> float:
     """The total in bits with these patterns, whoever found them."""
     clauses = {tuple(sorted(clause)) for pattern in patterns for clause in pattern}
-    columns = build_columns(dataset, [clause for clause in clauses if len(clause) > 1], 0)
-    column_of = {columns.clause(column): column for column in range(len(columns.tokens))}
-    model = _Model(dataset, columns)
+    index = build_index(dataset, [clause for clause in clauses if len(clause) > 1], 0)
+    column_of = {index.clause(column): column for column in range(len(index.terms))}
+    model = _Model(dataset, index)
     for pattern in patterns:
         chosen = np.array([column_of[tuple(sorted(clause))] for clause in pattern])
-        model.add(chosen, len(kernels.cover(columns, chosen)), NONE, NONE)
+        model.add(chosen, len(cover(index, chosen)), NONE, NONE)
     pattern_bits = kernels.integer_bits(len(patterns)) + float(model.parts.bits.sum())
     return pattern_bits + kernels.all_leftover_bits(model.code)
 
@@ -96,16 +93,16 @@ def _least_significant_support(dataset: Dataset, alpha: float) -> int:
 class _Model:
     """The arrays behind the current patterns, which the kernels update in place."""
 
-    def __init__(self, dataset: Dataset, columns: Columns) -> None:
-        n_columns, n_tokens = len(columns.tokens), len(dataset.vocabulary)
+    def __init__(self, dataset: Dataset, index: FeatureIndex) -> None:
+        n_columns, n_tokens = len(index.terms), len(dataset.vocabulary)
         largest_count = max(len(dataset), n_tokens)
-        self.columns = columns
+        self.index = index
         self.n_parts = n_columns
-        self.code = kernels.Code(
+        self.code = kernels.Coverage(
             starts=dataset.matrix.indptr.astype(np.int64),
             tokens=unsigned(dataset.matrix.indices),
             depth=np.zeros(dataset.matrix.nnz, np.int32),
-            uncovered=columns.token_support.copy(),
+            uncovered=index.token_support.copy(),
             place=np.full(n_tokens + 1, NONE, np.int32),
             log_factorial=kernels.log_factorials(largest_count),
             complexity=np.zeros(largest_count + 1),
@@ -114,8 +111,8 @@ class _Model:
         self.parts = kernels.Parts(
             starts=np.arange(n_columns + 1),
             columns=np.arange(n_columns),
-            sole=np.zeros_like(columns.tokens),
-            support=np.diff(columns.starts),
+            sole=np.zeros_like(index.terms),
+            support=np.diff(index.starts),
             bits=np.zeros(n_columns),
             alive=np.ones(n_columns, bool),
             changed=np.ones(n_columns, bool),
@@ -130,7 +127,7 @@ class _Model:
         self.parts.starts[new + 1] = stop
         self.parts.columns[start:stop] = chosen
         self.parts.support[new] = support
-        kernels.apply(self.columns, self.code, self.parts, new, left, right)
+        kernels.apply(self.index, self.code, self.parts, new, left, right)
         return new
 
     def columns_of(self, part: int) -> list[int]:
@@ -143,13 +140,13 @@ class _Model:
         return min(tied.tolist(), key=self._parents) if len(tied) > 1 else tied[0].tolist()
 
     def _parents(self, candidate: list[int]) -> list[list[int]]:
-        parents = [part for part in candidate[:2] if part >= len(self.columns.tokens)]
+        parents = [part for part in candidate[: kernels.SUPPORT] if part >= len(self.index.terms)]
         return sorted(sorted(self._ranks[self.columns_of(part)].tolist()) for part in parents)
 
     @cached_property
     def _ranks(self) -> NDArray[np.int64]:
         """Each column's place in the order of token ids."""
-        return np.argsort(np.lexsort(self.columns.tokens.T[::-1]))
+        return np.argsort(np.lexsort(self.index.terms.T[::-1]))
 
 
 class _Candidates:

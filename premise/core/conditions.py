@@ -1,0 +1,90 @@
+"""Conditions: the parts of a pattern. A kind of condition is a subclass of `Condition`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import log2
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from premise.core.rows import Rows
+
+KINDS: dict[str, type["Condition"]] = {}
+"""Every kind that has been defined, by the name that stands for it in a saved result."""
+
+_CONDITION_BITS = 3.5
+
+
+@dataclass(frozen=True)
+class Condition(ABC):
+    """True or false of each row. Its fields are what a saved result stores."""
+
+    kind: str = field(init=False, repr=False)
+    name: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        KINDS[cls.name] = cls
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", self.name)
+
+    @classmethod
+    def propose(cls, rows: Rows) -> list["Proposal"]:
+        """The conditions of this kind that a search should try on these rows."""
+        return []
+
+    @abstractmethod
+    def holds(self, rows: Rows) -> NDArray[np.bool_]: ...
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The tokens, or other things, that it is about. No pattern has a term twice."""
+        return (str(self),)
+
+    def evidence(self, tokens: Sequence[str]) -> list[int]:
+        """The positions to highlight in a row where it holds."""
+        return [place for place, token in enumerate(tokens) if token in self.terms]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A condition with its rows and its price."""
+
+    condition: Condition
+    rows: NDArray[np.integer]
+    bits: float
+
+    @classmethod
+    def among(cls, conditions: Sequence[Condition], rows: Rows) -> list[Self]:
+        """Each at the price of naming one of these."""
+        bits = log2(max(len(conditions), 1)) + _CONDITION_BITS
+        return [cls(each, np.flatnonzero(each.holds(rows)), bits) for each in conditions]
+
+
+@dataclass(frozen=True)
+class Clause(Condition):
+    """A word, or exactly one of several. The searches have these without a proposal."""
+
+    name = "clause"
+    tokens: tuple[str, ...]
+
+    def holds(self, rows: Rows) -> NDArray[np.bool_]:
+        return rows.cover([self.tokens])
+
+    def __str__(self) -> str:
+        shown = " | ".join(map(format_token, self.tokens))
+        return shown if len(self.tokens) == 1 else f"({shown})"
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return self.tokens
+
+
+def format_token(token: str) -> str:
+    looks_like_syntax = not token or any(character in "&|() " for character in token)
+    return repr(token) if looks_like_syntax or not token.isprintable() else token
