@@ -61,7 +61,7 @@ def test_a_file_of_bare_clauses_is_counted_on_a_data_set(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 2', "format 2.*newer premise"),
+        ('"format": 1', '"format": 3', "format 3.*newer premise"),
         ("\n ]\n}", "", "cut short"),
         ('"patterns"', '"rules"', "holds no patterns"),
         ('[["how"]]', '["how"]', "the clauses of pattern 1"),

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import log2
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,14 @@ class Condition(ABC):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", self.name)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: type, handler: Any) -> Any:
+        """A saved condition is read as the kind that it names."""
+        if cls is not Condition:
+            return handler(source)
+        kinds = {name: handler.generate_schema(kind) for name, kind in KINDS.items()}
+        return {"type": "tagged-union", "choices": kinds, "discriminator": "kind"}
 
     @classmethod
     def propose(cls, rows: Rows) -> list["Proposal"]:

@@ -29,21 +29,24 @@ _FIELDS: dict[str, Any] = {
 
 
 def write_result(result: Findings, path: str | PathLike[str]) -> None:
-    write_stored(path, {name: getattr(result, name) for name in _FIELDS}, "patterns")
+    values = {name: getattr(result, name) for name in _FIELDS}
+    # A reader of format 1 would pass over the other conditions, and match the wrong rows.
+    values["format"] = 2 if any(pattern.other_conditions for pattern in result.patterns) else 1
+    write_stored(path, values, "patterns")
 
 
 def read_result(kind: type[Found], path: str | PathLike[str], dataset: Dataset | None) -> Found:
-    stored = read_stored(path, "patterns")
-    found = _clauses(stored, path)
-    if not {"miner", "n_rows", "n_errors"} <= stored.keys():
+    stored = read_stored(path, "patterns", newest=2)
+    found = _clauses(stored, path) if stored["format"] == 1 else []
+    if stored["format"] == 1 and not {"miner", "n_rows", "n_errors"} <= stored.keys():
         if dataset is None:
             raise InputError(
                 f"{path} lacks the miner's name or the counts of rows and errors; count its "
                 "patterns on the mined data first: Result.load(path, dataset).save(new_path)"
             )
         return kind.from_clauses(dataset, found, miner=str(stored.get("miner", Path(path).stem)))
-    known = _FIELDS.keys() & stored.keys()
-    result = kind(**{key: validate(_FIELDS[key], stored[key], f"{path}: {key}") for key in known})
+    known = _FIELDS.keys() & stored.keys() | {"miner", "n_rows", "n_errors"}
+    result = kind(**{k: validate(_FIELDS[k], stored.get(k), f"{path}: {k}") for k in known})
     if not _is_consistent(result):
         raise InputError(f"{path}: its counts are impossible; mine again")
     return replace(result, dataset=dataset)
@@ -60,7 +63,7 @@ def _is_consistent(result: Findings) -> bool:
     return (
         all(0 <= count < 2**31 for count in (*counts, result.n_errors, result.n_rows))
         and result.n_rows >= max(1, result.n_errors)
-        and all(len(p.clause_bits or p.clauses) == len(p.clauses) for p in result.patterns)
+        and all(len(p.clause_bits or p.conditions) == len(p.conditions) for p in result.patterns)
     )
 
 

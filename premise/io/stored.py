@@ -10,29 +10,26 @@ from premise.errors import InputError
 from premise.io.atomic import write_text
 from premise.io.text import read_json
 
-FORMAT = 1
-
 
 def write_stored(path: str | PathLike[str], values: Mapping[str, Any], records: str) -> None:
     """The list `values[records]` goes last, one record a line, to be read and compared by eye."""
-    head = {"format": FORMAT} | {name: value for name, value in values.items() if name != records}
+    head = {"format": 1} | {name: value for name, value in values.items() if name != records}
     opening = "".join(f" {dump_json(name)}: {dump_json(value)},\n" for name, value in head.items())
     lines = ",\n".join(f"  {dump_json(record)}" for record in values[records])
     write_text(path, f"{{\n{opening} {dump_json(records)}: [\n{lines}\n ]\n}}\n")
 
 
-def read_stored(path: str | PathLike[str], records: str) -> dict[str, Any]:
+def read_stored(path: str | PathLike[str], records: str, newest: int = 1) -> dict[str, Any]:
     """The file's values, if it has the key `records` and a format that this release knows."""
     stored = read_json(path)
     if not (isinstance(stored, dict) and "format" in stored and records in stored):
         raise InputError(
-            f'{path} holds no {records} of premise: it needs "format": {FORMAT} '
-            f'and a list of "{records}"'
+            f'{path} holds no {records} of premise: it needs "format": 1 and a list of "{records}"'
         )
-    if stored["format"] != FORMAT:
+    if stored["format"] not in range(1, newest + 1):
         raise InputError(
-            f"{path} has format {stored['format']!r}, but this release reads format {FORMAT}; "
-            "a newer file needs a newer premise"
+            f"{path} has format {stored['format']!r}, but this release reads up to format "
+            f"{newest}; a newer file needs a newer premise"
         )
     return stored
 

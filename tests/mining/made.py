@@ -66,3 +66,14 @@ def found(result, direction="error"):
         for pattern in result.patterns
         if pattern.direction == direction
     }
+
+
+def by_remainders(n_rows=420):
+    """Made without a random generator, so that the authors' program was run on just these rows."""
+    texts = [
+        [f"a{row % 5}", f"b{row % 7}", *(["how", "many"] if row % 4 == 0 else [])]
+        + (["what", "color" if row % 12 == 1 else "colour"] if row % 6 == 1 else [])
+        for row in range(n_rows)
+    ]
+    errors = [(row % 4 == 0 or row % 6 == 1) != (row % 11 == 0) for row in range(n_rows)]
+    return premise.Dataset.from_texts(texts, errors)

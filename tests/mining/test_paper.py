@@ -52,6 +52,17 @@ def test_the_twin_has_the_known_constants():
     assert plain.integer_bits(12) == pytest.approx(7.826728) == kernels.integer_bits(12)
 
 
+def test_a_made_up_case_costs_what_the_authors_program_prints():
+    dataset = made.by_remainders()
+    how, many, what, color, colour = map(
+        dataset.token_ids.get, ["how", "many", "what", "color", "colour"]
+    )
+    steps = [((how,), (many,)), ((color, colour), (what,))]
+    totals = [paper.code_length(dataset, steps[:count]) for count in range(3)]
+    # The totals after each of its two steps, and the first total plus that step's gain.
+    assert totals == pytest.approx([4144.376928 + 421.642599, 4144.376928, 3828.629835], abs=1e-5)
+
+
 @pytest.mark.parametrize("name", NO_PATTERNS)
 def test_the_empty_model_costs_what_the_authors_program_prints(real_flags, name):
     assert paper.code_length(real_flags(name), []) == pytest.approx(NO_PATTERNS[name], abs=0.01)

@@ -38,7 +38,7 @@ def _python_names():
 def _name_and_arguments(path, value):
     """An argument's place counts too, if it can be given by place."""
     yield path
-    if inspect.isroutine(value) or dataclasses.is_dataclass(value):
+    if callable(value) and (inspect.isroutine(value) or dataclasses.is_dataclass(value)):
         for place, argument in enumerate(inspect.signature(value).parameters.values()):
             yield f"{path}({argument.name})"
             if argument.kind is argument.POSITIONAL_OR_KEYWORD:

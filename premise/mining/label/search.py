@@ -63,7 +63,7 @@ def search(
 
 
 @dataclass(frozen=True)
-class _Model:
+class _Selection:
     patterns: list[Candidate]
     weights: NDArray[np.float64]
     logits: NDArray[np.float64]
@@ -93,7 +93,7 @@ class _Search:
         sign, p = self.tested[candidate.columns]
         return sign if p < self.alpha else 0
 
-    def sweep(self, model: _Model) -> _Model:
+    def sweep(self, model: _Selection) -> _Selection:
         proposer = self.proposer
         proposer.expect(model.logits.copy())
         trial = {
@@ -136,7 +136,7 @@ class _Search:
 
     def pruned(
         self, patterns: Sequence[Candidate], start: NDArray[np.float64], *, exact: bool = False
-    ) -> _Model:
+    ) -> _Selection:
         """Fit, and drop patterns until each pays and pulls the way that it leans."""
         regression = self.regression(patterns)
         prices = np.array([pattern.price for pattern in patterns])
@@ -162,7 +162,7 @@ class _Search:
             if fit is before and contrary.any():
                 fit = regression.without(fit, [int(contrary.argmax())])
             if fit is before:
-                return _Model(
+                return _Selection(
                     list(compress(patterns, kept)),
                     fit.weights[fit.active],
                     regression.logits(fit),
@@ -170,7 +170,7 @@ class _Search:
                     gains[kept].tolist(),
                 )
 
-    def completed(self, model: _Model) -> _Model:
+    def completed(self, model: _Selection) -> _Selection:
         proposer = self.proposer
         proposer.expect(model.logits.copy())
         patterns = []
@@ -184,7 +184,7 @@ class _Search:
         return self.pruned(patterns, model.weights, exact=True)
 
     def describe(
-        self, model: _Model, dataset: Dataset, proposals: Sequence[Proposal]
+        self, model: _Selection, dataset: Dataset, proposals: Sequence[Proposal]
     ) -> list[Pattern]:
         index, target, described = self.proposer.index, self.proposer.target, []
         for place, pattern in enumerate(model.patterns):
@@ -208,7 +208,7 @@ class _Search:
             )
         return described
 
-    def clause_bits(self, model: _Model, index: int, columns: list[int]) -> tuple[float, ...]:
+    def clause_bits(self, model: _Selection, index: int, columns: list[int]) -> tuple[float, ...]:
         """What the target would cost more with each clause left out of one pattern."""
         pattern, patterns = model.patterns[index], list(model.patterns)
         if len(pattern.columns) == 1:
