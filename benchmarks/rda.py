@@ -5,11 +5,17 @@ python benchmarks/rda.py [data/sst2_sentences/stsa.binary.train]
 
 import sys
 from collections.abc import Iterator
+from time import process_time
 
 import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
 from tqdm import trange
 
 from premise import rda
+from premise.rda.features import feature_matrices
+from premise.rda.inputs import Targets, tokenize_rows
+from premise.rda.linear import linear_scores
 from premise.report.terminal import format_table
 from premise.studies.rda.corpora import read_sst2
 
@@ -63,5 +69,32 @@ def sst2_lengths(path: str) -> str:
     return format_table(["bits a label", "least", "most", "5 seeds"], rows)
 
 
+def solver_times(path: str) -> str:
+    """Why `rda/linear.py` exists: the default learner's fits, by us and by scikit-learn."""
+    corpus = read_sst2(path)
+    labels, n_train = corpus["label"].to_numpy(int), len(corpus) * 9 // 10
+    matrix = feature_matrices(tokenize_rows(corpus["text"]), n_train)[-1]
+    matrix = csr_matrix((matrix.data, matrix.indices.astype("i4"), matrix.indptr.astype("i4")))
+    rows = []
+    for solver in "premise", "liblinear", "lbfgs":
+        for _ in range(2):  # the first round pays for compiling
+            start = process_time()
+            if solver == "premise":
+                scores = linear_scores(matrix, Targets(labels[:n_train], 2), [8, 1], 5)[1] @ [-1, 1]
+            else:
+                for penalty in 8, 1:  # two classes share one vector of weights, hence the 2
+                    model = LogisticRegression(C=2 / penalty, solver=solver)
+                    model.fit(matrix[:n_train], labels[:n_train])
+                scores = model.decision_function(matrix[n_train:])
+            seconds = process_time() - start
+        bits = np.logaddexp(0, scores * (1 - 2 * labels[n_train:])).mean() / np.log(2)
+        rows.append([f"{seconds:.3f}", f"{bits:.4f}", solver])
+    return format_table(["CPU seconds", "held-out bits per label", "solver"], rows)
+
+
 if __name__ == "__main__":
-    print(known_answers(), *map(sst2_lengths, sys.argv[1:]), sep="\n\n")
+    print(
+        known_answers(),
+        *(f(path) for path in sys.argv[1:] for f in (sst2_lengths, solver_times)),
+        sep="\n\n",
+    )

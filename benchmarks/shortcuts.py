@@ -14,6 +14,10 @@ from premise import shortcuts
 from premise.core.tokenizer import Tokenizer
 from premise.studies.shortcuts.corpora import read_claims
 
+# Its default pattern is quicker than our tokenizer, and drops punctuation and one-letter words.
+vectorizer = partial(CountVectorizer, ngram_range=(1, 4), binary=True, lowercase=False)
+same_tokens = partial(vectorizer, tokenizer=Tokenizer(), token_pattern=None)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -28,8 +32,8 @@ def main() -> None:
         check_counts(texts[:5000], labels[:5000])
         sides: dict[str, Callable[[], object]] = {
             "premise": partial(shortcuts.mine, texts, labels),
-            "CountVectorizer, same tokens": partial(count_same_ngrams, texts),
-            "CountVectorizer, its own tokens": partial(count_own_ngrams, texts),
+            "CountVectorizer, same tokens": partial(same_tokens().fit_transform, texts),
+            "CountVectorizer, its own tokens": partial(vectorizer().fit_transform, texts),
         }
         rounds = [list(map(cpu_seconds, sides.values())) for _ in range(arguments.repeats)]
         medians = list(map(statistics.median, zip(*rounds, strict=True)))
@@ -48,25 +52,13 @@ def make_claims(real: list[Any], size: int, splice: bool) -> tuple[list[str], li
     return texts, labels
 
 
-def count_same_ngrams(texts: list[str]) -> tuple[CountVectorizer, Any]:
-    vectorizer = CountVectorizer(
-        ngram_range=(1, 4), binary=True, lowercase=False, tokenizer=Tokenizer(), token_pattern=None
-    )
-    return vectorizer, vectorizer.fit_transform(texts)
-
-
-def count_own_ngrams(texts: list[str]) -> None:
-    """Its default pattern is quicker, and drops punctuation and one-letter words."""
-    CountVectorizer(ngram_range=(1, 4), binary=True, lowercase=False).fit_transform(texts)
-
-
 def check_counts(texts: list[str], labels: list[str]) -> None:
     """Both sides must count the same thing. This also pays for their imports."""
-    vectorizer, matrix = count_same_ngrams(texts)
-    counts = np.asarray(matrix.sum(axis=0)).ravel()
+    counter = same_tokens()
+    counts = np.asarray(counter.fit_transform(texts).sum(axis=0)).ravel()
     found = shortcuts.mine(texts, labels)
     for rule in found.rules + found.neutral:
-        if rule.count != counts[vectorizer.vocabulary_[str(rule)]]:
+        if rule.count != counts[counter.vocabulary_[str(rule)]]:
             raise SystemExit(f"the two sides disagree on '{rule}'")
 
 

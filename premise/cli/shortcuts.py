@@ -3,16 +3,13 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from premise.cli._code import import_object
 from premise.errors import InputError
 from premise.io.atomic import check_outputs
 from premise.io.formats import output_format
 from premise.models.tagger import DEFAULT_TAGGER
-
-if TYPE_CHECKING:
-    from premise.shortcuts.inputs import LabelledTexts
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -78,7 +75,8 @@ def run(arguments: Namespace) -> None:
     from premise import shortcuts
     from premise.io.tables import write_table
     from premise.shortcuts.display import format_rules
-    from premise.shortcuts.inputs import read_replacements
+    from premise.shortcuts.index import tags_of
+    from premise.shortcuts.inputs import read_replacements, read_rows
     from premise.shortcuts.mining import check_length
     from premise.shortcuts.prediction import as_function
 
@@ -91,14 +89,14 @@ def run(arguments: Namespace) -> None:
     supports = _assignments(arguments.min_support, "--min-support", "REFUTES=0.001", bare=True)
     renamed = _assignments(arguments.model_label, "--model-label", "LABEL_0=REFUTES")
     replacements = read_replacements(arguments.replace) if arguments.replace else []
-    mined = _read(arguments.file, arguments, mined=True)
-    tested = _read(arguments.test, arguments, mined=False) if arguments.test else mined
+    mined = read_rows(arguments.file, arguments, mined=True)
+    tested = read_rows(arguments.test, arguments, mined=False) if arguments.test else mined
     model = as_function(arguments.model, progress) if arguments.model else None
     if arguments.callable:
         model = as_function(import_object(arguments.callable, "--callable"), progress)
 
     # Tagged here, not by `mine`, so that `measure` need not tag the same rows again.
-    tags = mined.tagged(tagger, progress) if tagger else mined.tags
+    tags = tags_of(mined.texts, tagger or mined.tags, progress)
     rules = shortcuts.mine(
         mined.texts,
         mined.labels,
@@ -151,24 +149,6 @@ def _check(arguments: Namespace) -> None:
         output_format(arguments.rewritten)
     inputs = filter(None, [arguments.file, arguments.test, arguments.replace])
     check_outputs([arguments.output, arguments.html, arguments.rewritten], inputs)
-
-
-def _read(path: str, arguments: Namespace, *, mined: bool) -> "LabelledTexts":
-    from premise.shortcuts.inputs import read_rows
-
-    tested = not (mined and arguments.test)
-    return read_rows(
-        path,
-        text=arguments.text,
-        label=arguments.label,
-        mined=mined,
-        drop_labels=arguments.drop_label,
-        tags=arguments.tag_column,
-        pair=arguments.pair if tested else None,
-        pred=arguments.pred if tested else None,
-        format=arguments.format,
-        encoding=arguments.encoding,
-    )
 
 
 def _assignments(given: list[str], flag: str, example: str, bare: bool = False) -> dict[str, str]:

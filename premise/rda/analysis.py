@@ -78,12 +78,7 @@ def code_rows(
     rows: Sequence[Row], targets: Targets, learner: Learner, seed: int, progress: bool = False
 ) -> Code:
     def predict(train: Indices, known: Targets, scored: Indices) -> Floats:
-        return learner.scores(
-            [rows[index] for index in train],
-            known.values,
-            [rows[index] for index in scored],
-            n_classes=known.n_classes,
-            seed=seed,
-        )
+        taught, new = ([rows[index] for index in part] for part in (train, scored))
+        return learner.scores(taught, known.values, new, n_classes=known.n_classes, seed=seed)
 
     return online_code(targets, predict, seed, progress)

@@ -22,18 +22,15 @@ _PASSES = 5
 _DENSE_FEATURES = 2000
 _MIN_PROBABILITY = 1e-4
 
+Batch = Sequence[Row]
+Labels = NDArray[Any]
+
 
 class Learner(Protocol):
     """Anything with this method. The online code does the tuning and the calibration."""
 
     def scores(
-        self,
-        rows: Sequence[Row],
-        labels: NDArray[Any],
-        new_rows: Sequence[Row],
-        *,
-        n_classes: int | None,
-        seed: int,
+        self, rows: Batch, labels: Labels, new_rows: Batch, *, n_classes: int | None, seed: int
     ) -> Floats:
         """Train on `rows` and `labels`; give candidates x `new_rows` x outputs.
 
@@ -53,13 +50,7 @@ class NgramLearner:
     """
 
     def scores(
-        self,
-        rows: Sequence[Row],
-        labels: NDArray[Any],
-        new_rows: Sequence[Row],
-        *,
-        n_classes: int | None,
-        seed: int,
+        self, rows: Batch, labels: Labels, new_rows: Batch, *, n_classes: int | None, seed: int
     ) -> Floats:
         targets = Targets(labels, n_classes)
         matrices = feature_matrices([*rows, *new_rows], len(rows))
@@ -85,13 +76,7 @@ class EncoderLearner:
             raise InputError(f"the encoder's settings must all be above zero: {self}")
 
     def scores(
-        self,
-        rows: Sequence[Row],
-        labels: NDArray[Any],
-        new_rows: Sequence[Row],
-        *,
-        n_classes: int | None,
-        seed: int,
+        self, rows: Batch, labels: Labels, new_rows: Batch, *, n_classes: int | None, seed: int
     ) -> Floats:
         candidates, new_inputs = [], _as_inputs(new_rows)
         for learning_rate in self.learning_rates:
@@ -122,7 +107,7 @@ def _warn_once(message: str) -> None:
     warnings.warn(message, stacklevel=2)
 
 
-def _as_inputs(rows: Sequence[Row]) -> list[Input]:
+def _as_inputs(rows: Batch) -> list[Input]:
     """An encoder takes two texts, and cuts the longer. The last, which may be the added column,
     stands alone, lest it be cut off whole behind a long passage."""
     return [(_joined(row[:-1]), _joined(row[-1:])) if row[1:] else _joined(row) for row in rows]
@@ -140,13 +125,7 @@ class _EstimatorLearner:
     estimator: Any
 
     def scores(
-        self,
-        rows: Sequence[Row],
-        labels: NDArray[Any],
-        new_rows: Sequence[Row],
-        *,
-        n_classes: int | None,
-        seed: int,
+        self, rows: Batch, labels: Labels, new_rows: Batch, *, n_classes: int | None, seed: int
     ) -> Floats:
         base = import_extra("sklearn.base", "learners")
         if (base.is_regressor if n_classes else base.is_classifier)(self.estimator):
@@ -168,7 +147,7 @@ class _EstimatorLearner:
             ) from error
 
 
-def _estimator_inputs(model: Any, rows: Sequence[Row], n_train: int) -> Any:
+def _estimator_inputs(model: Any, rows: Batch, n_train: int) -> Any:
     text = import_extra("sklearn.feature_extraction.text", "learners")
     vectorizers = (text.CountVectorizer, text.HashingVectorizer)
     if any(isinstance(part, vectorizers) for part in model.get_params().values()):

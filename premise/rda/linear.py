@@ -1,4 +1,8 @@
-"""Logistic and ridge regression on sparse rows, at several strengths of regularisation."""
+"""Logistic and ridge regression on sparse rows, at several strengths of regularisation.
+
+scikit-learn's best solver takes twice as long for the same loss (benchmarks/rda.py), and is an
+optional dependency.
+"""
 
 from collections.abc import Sequence
 from typing import Any

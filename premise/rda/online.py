@@ -79,9 +79,8 @@ def online_code(targets: Targets, predict: Predict, seed: int, progress: bool = 
     row_bits[first] = np.log2(n_classes) if n_classes else running_gaussian_bits(labels[first])
     block_bits = _class_block_bits if n_classes else _number_block_bits
     for start, end in tqdm(list(pairwise(ends)), unit="block", leave=False, disable=not progress):
-        held, train = np.split(
-            generator.permutation(order[:start]), [round(HELD_OUT_SHARE * start)]
-        )
+        earlier = generator.permutation(order[:start])
+        held, train = np.split(earlier, [round(HELD_OUT_SHARE * start)])
         block = order[start:end]
         row_bits[block] = block_bits(targets, predict, train, held, block)
     return Code(row_bits=row_bits, order=order, ends=ends)

@@ -36,7 +36,7 @@ class SequenceIndex:
         progress: bool = False,
     ) -> None:
         words = tokenize(rows, Tokenizer())
-        tag_rows = _tags_of(words, tags, progress)  # before lowercasing: taggers need the case
+        tag_rows = tags_of(words, tags, progress)  # before lowercasing: taggers need the case
         if lowercase:
             words = [[word.lower() for word in row] for row in words]
         self.symbols, word_ids, lengths = number_tokens(words, Tokenizer())
@@ -128,13 +128,12 @@ def as_string(text: Text) -> str:
     return text if isinstance(text, str) else " ".join(text)
 
 
-def _tags_of(
-    words: Sequence[Sequence[str]], tags: Tags, progress: bool
-) -> Sequence[Sequence[str]] | None:
-    if tagger := tagger_of(tags):
-        return tag(words, model=tagger, progress=progress)
-    if tags is None or isinstance(tags, bool):
+def tags_of(texts: Sequence[Text], tags: Tags, progress: bool) -> Sequence[Sequence[str]] | None:
+    if tags is None or tags is False:
         return None
+    words = tokenize(texts, Tokenizer())
+    if isinstance(tags, bool | str):
+        return tag(words, model=str(tagger_of(tags)), progress=progress)
     rows = [row.split() if isinstance(row, str) else row for row in as_rows(tags)]
     if len(rows) != len(words):
         raise InputError(f"there are {len(words)} texts but {len(rows)} rows of tags")

@@ -1,18 +1,18 @@
 """The columns that `premise shortcuts` takes from its tables."""
 
 import warnings
+from argparse import Namespace
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from premise.core.rows import Text, tokenize
+from premise.core.rows import Text
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.cells import fold_label
 from premise.io.labels import label_cells, read_labels
 from premise.io.rows import read_texts, read_texts_or_tokens
 from premise.io.tables import column_cells, has_column, locate, read_table
-from premise.models.tagger import tag
 from premise.shortcuts.replacements import THESIS_REPLACEMENTS, Replacement
 
 
@@ -24,30 +24,17 @@ class LabelledTexts:
     pairs: list[Text] | None
     predictions: list[str] | None
 
-    def tagged(self, tagger: str, progress: bool) -> Sequence[Text]:
-        return tag(tokenize(self.texts, Tokenizer()), model=tagger, progress=progress)
 
-
-def read_rows(
-    path: str,
-    *,
-    text: str,
-    label: str,
-    mined: bool,
-    drop_labels: Collection[str] = (),
-    tags: str | None = None,
-    pair: str | None = None,
-    pred: str | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
-) -> LabelledTexts:
+def read_rows(path: str, flags: Namespace, *, mined: bool) -> LabelledTexts:
     """Only a table that is `mined` needs labels. In another they serve to drop rows."""
+    text, label, tags = flags.text, flags.label, flags.tag_column
+    pair, pred = (None, None) if mined and flags.test else (flags.pair, flags.pred)
     wanted = [name for name in (text, mined and label, tags, pair, pred) if name]
-    table = read_table(path, wanted, format=format, encoding=encoding)
+    table = read_table(path, wanted, format=flags.format, encoding=flags.encoding)
     label_column = [label] if mined or has_column(table, label) else []
-    if label_column and drop_labels:
+    if label_column and flags.drop_label:
         found = list(map(fold_label, label_cells(table, label)))
-        dropped = {fold_label(name): name for name in drop_labels}
+        dropped = {fold_label(name): name for name in flags.drop_label}
         if mined and (absent := [dropped[name] for name in sorted(dropped.keys() - found)]):
             raise InputError(f"{path} has no label {absent[0]!r} to drop in the column {label!r}")
         table = table[[name not in dropped for name in found]]
@@ -58,10 +45,11 @@ def read_rows(
         for position, (row, its_tags) in enumerate(zip(texts, tag_rows, strict=True)):
             texts[position] = _align(row, its_tags, locate(table, position, tags))
     labels = read_labels(table, label) if mined else []
-    if lone := _lone_label(labels):
+    lone = [name for name, count in Counter(labels).items() if count == 1]
+    if len(lone) == 1:
         warnings.warn(
-            f"{locate(table, labels.index(lone), label)}: no other row has the label "
-            f"{lone!r:.60}; if it is a total or a slip, delete the row or use --drop-label",
+            f"{locate(table, labels.index(lone[0]), label)}: no other row has the label "
+            f"{lone[0]!r:.60}; if it is a total or a slip, delete the row or use --drop-label",
             stacklevel=2,
         )
     return LabelledTexts(
@@ -87,12 +75,6 @@ def read_replacements(source: str) -> list[Replacement]:
         except InputError as error:
             raise InputError(f"{locate(table, position, 'old')}: {error}") from error
     return replacements
-
-
-def _lone_label(labels: list[str]) -> str | None:
-    """The label of a single row, if every other label recurs."""
-    lone = [name for name, count in Counter(labels).items() if count == 1]
-    return lone[0] if len(lone) == 1 else None
 
 
 def _align(text: Text, tags: Sequence[str], where: str) -> Text:

@@ -46,7 +46,8 @@ def mine(
     rows = as_rows(texts)
     names, label_ids = _number_labels(as_labels(labels, len(rows)))
     sizes = np.bincount(label_ids)
-    supports = _min_supports(min_support, dict(zip(names, sizes.tolist(), strict=True)))
+    label_counts = dict(zip(names, sizes.tolist(), strict=True))
+    supports = _min_supports(min_support, label_counts)
     # Rounded first, since 0.07 x 100 is a little over 7 in floating point.
     min_counts = np.ceil(np.round(np.array(list(supports.values())) * sizes, 9)).clip(min=1)
     index = SequenceIndex(rows, tags=tags, lowercase=lowercase, progress=progress)
@@ -54,7 +55,7 @@ def mine(
     return RuleSet(
         rules=tuple(rule for rule in found if not rule.neutral),
         neutral=tuple(rule for rule in found if rule.neutral),
-        label_counts=dict(zip(names, sizes.tolist(), strict=True)),
+        label_counts=label_counts,
         min_support=supports,
         max_length=int(max_length),
         lowercase=lowercase,
@@ -135,11 +136,8 @@ def _frequent_sequences(
         return []
     counts, frequent, has_tag, cover_hashes = map(np.concatenate, zip(*columns, strict=True))
     all_totals = counts.sum(axis=1)
-    counts, totals, cover_hashes = (
-        counts[frequent],
-        all_totals[frequent],
-        cover_hashes[frequent].tolist(),
-    )
+    counts, totals = counts[frequent], all_totals[frequent]
+    cover_hashes = cover_hashes[frequent].tolist()
 
     reaches = counts >= min_counts
     neutral = reaches.sum(axis=1) > 1

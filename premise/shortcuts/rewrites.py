@@ -42,12 +42,8 @@ def rewrite(
         second = seconds[row]
         return text if second is None else (text, second)
 
-    queries = [
-        given
-        for edited in edits
-        for row, text in edited.items()
-        for given in (inputs[row], paired(row, text))
-    ]
+    changes = [edit for edited in edits for edit in edited.items()]
+    queries = [given for row, text in changes for given in (inputs[row], paired(row, text))]
     answer = dict(zip(queries, predict(model, queries, model_labels, progress), strict=True))
 
     def compare(row: int, text: str) -> Rewrite:

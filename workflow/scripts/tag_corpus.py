@@ -1,7 +1,11 @@
+from premise.io.atomic import write_text
+from premise.io.stored import dump_json
+from premise.rda.capabilities import tag_rows
+from premise.rda.inputs import tokenize_rows
 from premise.studies.logs import logging_to
 from premise.studies.rda.corpora import read_corpus
-from premise.studies.rda.jobs import write_tags
 
 with logging_to(snakemake.log[0]):
     corpus = read_corpus(snakemake.wildcards.corpus, snakemake.input.corpus, snakemake.params.rows)
-    write_tags(corpus, snakemake.params.tagger, snakemake.output.tags)
+    tags = tag_rows(tokenize_rows(corpus["text"]), snakemake.params.tagger, progress=True)
+    write_text(snakemake.output.tags, dump_json(tags))

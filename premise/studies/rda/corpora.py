@@ -26,15 +26,9 @@ _BREAK_PREFIX = re.compile(r"^HOTPOT_[a-z]+_")
 
 def read_corpus(name: str, files: Sequence[File], max_rows: int | None) -> pd.DataFrame:
     """At most `max_rows` rows, at random, and the same ones on every call."""
-    if name.startswith("hotpotqa_"):
-        corpus = read_hotpotqa(*files, task=name.removeprefix("hotpotqa_"))
-    else:
-        readers: dict[str, Any] = {
-            "sst2": read_sst2,
-            "esnli": read_esnli,
-            "strategyqa": read_strategyqa,
-        }
-        corpus = readers[name](*files)
+    kind, _, task = name.partition("_")
+    readers: Any = {"sst2": read_sst2, "esnli": read_esnli, "strategyqa": read_strategyqa}
+    corpus = read_hotpotqa(*files, task=task) if kind == "hotpotqa" else readers[name](*files)
     return corpus.iloc[np.sort(np.random.default_rng(0).permutation(len(corpus))[:max_rows])]
 
 

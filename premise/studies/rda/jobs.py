@@ -1,6 +1,6 @@
 """The costly part of the study: the online codes."""
 
-import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, product
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from premise.io.atomic import replacing, write_text
+from premise.io.atomic import replacing
 from premise.io.text import read_json
 from premise.rda import capabilities
 from premise.rda.analysis import code_rows, draw_arm
@@ -17,11 +17,6 @@ from premise.rda.hiding import MASK
 from premise.rda.inputs import Row, as_targets, tokenize_rows
 from premise.rda.learners import EncoderLearner, NgramLearner
 from premise.studies.rda.plan import ORIGINAL
-
-
-def write_tags(corpus: pd.DataFrame, tagger: str, path: str) -> None:
-    tags = capabilities.tag_rows(tokenize_rows(corpus["text"]), tagger, progress=True)
-    write_text(path, json.dumps(tags))
 
 
 def write_codes(
@@ -40,21 +35,13 @@ def write_codes(
     arms: capabilities.Arms = {ORIGINAL: lambda _: rows}
     if capability != ORIGINAL:
         arms = _capability(capability, corpus, tags).arms(list(corpus["text"]), rows)
-    records = []
+    arrays: dict[str, Any] = defaultdict(list)
     for arm, seed in tqdm(list(product(arms, seeds)), unit="code"):
         drawn = draw_arm(arms[arm], seed)
+        hidden = max(_visible_tokens(rows) - _visible_tokens(drawn), 0)
         code = code_rows(drawn, targets, learner, seed)
-        records.append(
-            {
-                "arm": arm,
-                "seed": seed,
-                "row_bits": code.row_bits,
-                "order": code.order,
-                "ends": code.ends,
-                "tokens_hidden": max(_visible_tokens(rows) - _visible_tokens(drawn), 0),
-            }
-        )
-    arrays: dict[str, Any] = {key: [record[key] for record in records] for key in records[0]}
+        for name, value in dict(vars(code), arm=arm, seed=seed, tokens_hidden=hidden).items():
+            arrays[name].append(value)
     with replacing(path) as scratch:
         np.savez_compressed(scratch, **arrays)
 

@@ -21,12 +21,14 @@ def summarise(plan: RdaPlan, paths: Sequence[str]) -> dict[str, pd.DataFrame]:
     lengths, curves = [], []
     for job, path in zip(plan.jobs(), paths, strict=True):
         key = {name: job[name] for name in ("corpus", "learner", "capability")}
-        for record in _read_records(path):
-            code = Code(row_bits=record["row_bits"], order=record["order"], ends=record["ends"])
-            codes[tuple(key.values())][record["arm"]].append(code)
-            arm = key | {"arm": record["arm"]}
-            size = {"seed": record["seed"], "rows": len(code.order), "bits": code.bits}
-            lengths.append(arm | size | {"tokens_hidden": record["tokens_hidden"]})
+        with np.load(path) as stored:
+            runs = pd.DataFrame({name: list(stored[name]) for name in stored.files})
+        for run in runs.to_dict("records"):
+            code = Code(row_bits=run["row_bits"], order=run["order"], ends=run["ends"])
+            codes[tuple(key.values())][run["arm"]].append(code)
+            arm = key | {"arm": run["arm"]}
+            size = {"seed": run["seed"], "rows": len(code.order), "bits": code.bits}
+            lengths.append(arm | size | {"tokens_hidden": run["tokens_hidden"]})
             for end, bits in zip(code.ends, code.curve, strict=True):
                 curves.append(arm | {"end": end, "bits_per_label": bits})
     comparisons = {trial: _comparison(trial, codes) for trial in plan.trials}
@@ -38,20 +40,11 @@ def summarise(plan: RdaPlan, paths: Sequence[str]) -> dict[str, pd.DataFrame]:
     }
 
 
-def _read_records(path: str) -> list[dict[str, Any]]:
-    with np.load(path) as stored:
-        arrays = {name: stored[name] for name in stored.files}
-    columns = (array if array.ndim > 1 else array.tolist() for array in arrays.values())
-    return [dict(zip(arrays, values, strict=True)) for values in zip(*columns, strict=True)]
-
-
 def _comparison(
     trial: PlannedComparison, codes: Mapping[tuple[str, ...], Mapping[str, Any]]
 ) -> Comparison:
-    arms = {
-        **codes[trial.corpus, trial.learner, ORIGINAL],
-        **codes[trial.corpus, trial.learner, trial.capability],
-    }
+    run = trial.corpus, trial.learner
+    arms = {**codes[*run, ORIGINAL], **codes[*run, trial.capability]}
     seeds = tuple(range(len(arms[ORIGINAL])))
     adds = trial.question in _ADDED
     return Comparison(capability=trial.capability, adds=adds, seeds=seeds, codes=arms)

@@ -39,12 +39,8 @@ def read_claims(
     table = read_table(path, wanted=["claim"])
     names = {role: _column_for(table, role, path) for role in _COLUMNS}
     rows = []
-    cells = zip(
-        column_cells(table, names["claim"]),
-        label_cells(table, names["label"]),
-        column_cells(table, names["evidence"]),
-        strict=True,
-    )
+    claims, evidences = (column_cells(table, names[role]) for role in ("claim", "evidence"))
+    cells = zip(claims, label_cells(table, names["label"]), evidences, strict=True)
     for position, (claim, label, evidence) in enumerate(cells):
         label = str(label).strip().upper()
         if label in _THIRD_CLASS:
@@ -62,16 +58,11 @@ def read_claims(
         raise InputError(f"{path} holds no supported or refuted claim")
     wanted = {part for _, parts, _ in rows for part in parts if isinstance(part, tuple)}
     sentences = _read_sentences(Path(wiki_pages), wanted) if wiki_pages and wanted else {}
-
-    def text_of(parts: list[Any]) -> str:
-        return " ".join(
-            part if isinstance(part, str) else sentences.get(part, "") for part in parts
-        )
-
-    return pd.DataFrame(
-        [(_clean(claim), _clean(text_of(parts)), label) for claim, parts, label in rows],
-        columns=["claim", "evidence", "label"],
-    )
+    claims = []
+    for claim, parts, label in rows:
+        texts = (part if isinstance(part, str) else sentences.get(part, "") for part in parts)
+        claims.append((_clean(claim), _clean(" ".join(texts)), label))
+    return pd.DataFrame(claims, columns=["claim", "evidence", "label"])
 
 
 def split_claims(
@@ -140,9 +131,7 @@ def _read_sentences(folder: Path, wanted: set[tuple[str, int]]) -> Mapping[tuple
     sentences = {}
     for file in tqdm(sorted(folder.glob("wiki-*.jsonl")), "reading pages", unit="file"):
         table = read_table(file)
-        for name, lines in zip(
-            column_cells(table, "id"), column_cells(table, "lines"), strict=True
-        ):
+        for name, lines in zip(*(column_cells(table, key) for key in ("id", "lines")), strict=True):
             if (page := _page_name(name)) in pages:
                 for number, text in re.findall(r"^(\d+)\t([^\t\n]*)", lines, re.MULTILINE):
                     sentences[page, int(number)] = text

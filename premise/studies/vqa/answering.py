@@ -36,9 +36,8 @@ def answer_questions(
         raise InputError(f"max_images is {max_images}; give 1 or more, or None for all")
     table = questions.table
     table = table[table["image"].isin(table["image"].unique()[:max_images])]
-    asked = [
-        (image, sorted(set(rows))) for image, rows in table.groupby("image", sort=False)["question"]
-    ]
+    by_image = table.groupby("image", sort=False)["question"]
+    asked = [(image, sorted(set(rows))) for image, rows in by_image]
     network = load_network(model)
     folder = checkpoints and _make_folder(Path(checkpoints, network.fingerprint()[:16]))
     found: dict[tuple[str, str], str] = {}

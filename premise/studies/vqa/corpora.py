@@ -5,10 +5,12 @@ import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from premise.errors import InputError, import_extra
@@ -79,8 +81,7 @@ def read_questions(
         splits = {Path(path).name.partition(".")[0]: None} if is_table else _load(str(path), split)
         for name, data in splits.items():
             if data is None:
-                wanted = [*columns.values(), *_USUAL_NAMES["question"]]
-                table = read_table(path, wanted)
+                table = read_table(path, [*columns.values(), *_USUAL_NAMES["question"]])
             else:
                 table = _without_pixels(data, f"{path}, split {name}")
             names = {role: columns.get(role) or _usual_name(table, role) for role in _USUAL_NAMES}
@@ -138,19 +139,16 @@ def _read_text(
                     "or leave out the row or split"
                 )
     typed = needs_type or has_column(table, names["answer_type"])
-    marks = [
-        [
-            cell in set(map(_lower_text, values))
-            for cell in map(_lower_text, column_cells(table, name))
-        ]
-        for name, values in rephrased.items()
-    ]
+    reworded = np.zeros(len(table), bool)
+    for name, values in rephrased.items():
+        marks = set(map(_lower_text, values))
+        reworded |= [_lower_text(cell) in marks for cell in column_cells(table, name)]
     types = column_cells(table, names["answer_type"]) if typed else [None] * len(table)
     return {
         "question": questions,
         "answers": answers,
         "answer_type": list(map(_lower_text, types)),
-        "rephrased": [any(mark[row] for mark in marks) for row in range(len(table))],
+        "rephrased": reworded.tolist(),
     }
 
 
@@ -243,7 +241,8 @@ def _read_image(folder: Path, cell_of: Callable[[int], Any], row: int) -> bytes:
 
 def read_vqa_v2(predictions: Source, questions: Source, annotations: Source) -> pd.DataFrame:
     """A row for each prediction, which may cover any part of the questions."""
-    given = _by_id(predictions, _vqa_predictions, 'a list of {"question_id", "answer"}')
+    layout = 'a list of {"question_id", "answer"}'
+    given = _by_id(predictions, partial(map, itemgetter("question_id", "answer")), layout)
     layout = '{"questions": [{"question_id", "image_id", "question"}]}'
     asked = _by_id(questions, _vqa_questions, layout)
     right = _by_id(annotations, _vqa_annotations, '{"annotations": [{"question_id", "answers"}]}')
@@ -256,10 +255,6 @@ def read_visual7w(predictions: Source, questions: Source) -> pd.DataFrame:
     given = _by_id(predictions, _visual7w_predictions, layout)
     layout = '{"images": [{"image_id", "qa_pairs": [{"qa_id", "question", "answer"}]}]}'
     return _join(predictions, given, [(questions, _by_id(questions, _visual7w_questions, layout))])
-
-
-def _vqa_predictions(document: Any) -> Records:
-    return ((each["question_id"], each["answer"]) for each in document)
 
 
 def _vqa_questions(document: Any) -> Records:

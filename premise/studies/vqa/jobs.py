@@ -51,16 +51,12 @@ class FlagMiner:
         table = []
         for name, rows in self._row_sets():
             result = self.mine(rows, tokens, run)
-            other_half_p = [
-                p
-                for half in halves
-                if rows["image"].isin(half).any()
-                for p in image_p_values(
-                    self.mine(rows[rows["image"].isin(half)], tokens, run),
-                    self.distinct[~self.distinct["image"].isin(half)],
-                    tokens,
-                )
-            ]
+            other_half_p: list[float] = []
+            for half in halves:
+                if len(mined := rows[rows["image"].isin(half)]):
+                    unseen = self.distinct[~self.distinct["image"].isin(half)]
+                    other_half_p += image_p_values(self.mine(mined, tokens, run), unseen, tokens)
+            own_p = image_p_values(result, rows, tokens)
             table.append(
                 {
                     "tokens": tokens,
@@ -69,9 +65,7 @@ class FlagMiner:
                     "n_rows": len(rows),
                     "patterns": len(result.patterns),
                     "saved_bits": round(result.saved_bits or 0, 1),
-                    "hold_by_image": sum(
-                        p < HOLDS_BELOW for p in image_p_values(result, rows, tokens)
-                    ),
+                    "hold_by_image": sum(p < HOLDS_BELOW for p in own_p),
                     "found_on_halves": len(other_half_p),
                     "confirmed_on_other_half": sum(p < CONFIRMED_BELOW for p in other_half_p),
                 }

@@ -1,7 +1,5 @@
 """The study's tables: a model's accuracy beside that of a guess, and its patterns."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 
 from premise import Result
@@ -14,6 +12,11 @@ def accuracy_table(flags: pd.DataFrame, exact: bool) -> pd.DataFrame:
     """The guess is the commonest answer of each answer type, chosen on these same rows."""
     guesses = flags.groupby("answer_type")["answer"].transform(lambda answers: answers.mode()[0])
     scored = flags.assign(guess=score_answers(guesses, flags["answers"], exact)[0])
+    parts = {"all": scored}
+    if flags["repeat"].any():
+        parts["distinct"] = scored[~flags["repeat"]]
+    if flags["split"].nunique() > 1:
+        parts |= {f"split {name}": rows for name, rows in scored.groupby("split", sort=False)}
     return pd.DataFrame(
         {
             "rows": name,
@@ -24,17 +27,9 @@ def accuracy_table(flags: pd.DataFrame, exact: bool) -> pd.DataFrame:
             "standard_error": standard_error(rows["score"], rows["image"]),
             "commonest_answer": rows["guess"].mean(),
         }
-        for name, part in _parts(scored)
+        for name, part in parts.items()
         for kind, rows in [("all", part), *part.groupby("answer_type")]
     )
-
-
-def _parts(flags: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    yield "all", flags
-    if flags["repeat"].any():
-        yield "distinct", flags[~flags["repeat"]]
-    if flags["split"].nunique() > 1:
-        yield from ((f"split {name}", rows) for name, rows in flags.groupby("split", sort=False))
 
 
 def pattern_table(result: Result, rows: pd.DataFrame, tokens: str) -> pd.DataFrame:
