@@ -66,7 +66,7 @@ def sst2_lengths(path: str) -> str:
         codes = [rda.codelength(corpus["text"], labels, seed=seed) for seed in range(5)]
         costs = [code.bits_per_label for code in codes]
         rows.append([*(f"{cost:.4f}" for cost in (np.mean(costs), min(costs), max(costs))), name])
-    return format_table(["bits a label", "least", "most", "5 seeds"], rows)
+    return format_table(["bits per label", "least", "most", "5 seeds"], rows)
 
 
 def solver_times(path: str) -> str:

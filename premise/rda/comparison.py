@@ -132,10 +132,10 @@ def format_codes(codes: Codes) -> str:
         [
             f"{ends[-1]:,} labels, {len(first)} seed{'s' * (len(first) > 1)}.",
             "",
-            "Bits a label in the block that ends at row",
+            "Bits per label in the block that ends at row",
             format_table([*(f"{end:,}" for end in ends), "arm"], curves),
             "",
-            format_table(["bits", "s.e.", "a label", "arm"], lengths),
+            format_table(["bits", "s.e.", "per label", "arm"], lengths),
         ]
     )
 

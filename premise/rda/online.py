@@ -40,7 +40,7 @@ class Code:
     """The number of rows sent by the end of each block."""
 
     def __repr__(self) -> str:
-        return f"Code({self.bits:.1f} bits, {self.bits_per_label:.3f} a label)"
+        return f"Code({self.bits:.1f} bits, {self.bits_per_label:.3f} per label)"
 
     @property
     def bits(self) -> float:
@@ -52,7 +52,7 @@ class Code:
 
     @property
     def curve(self) -> Floats:
-        """The learning curve: bits a label in each block. The area under its steps is `bits`."""
+        """The learning curve: bits per label in each block. The area under its steps is `bits`."""
         blocks = np.split(self.row_bits[self.order], self.ends[:-1])
         return np.array([block.mean() for block in blocks])
 

@@ -102,7 +102,7 @@ def _draw_curves(axes: Any, curves: pd.DataFrame, capabilities: list[str], quest
         draw(name, "control", color=colour, linestyle=":", linewidth=1)
     if question in _CONTROLS:
         axes.errorbar([], [], color="grey", linestyle=":", linewidth=1, label="matched controls")
-    axes.set(xscale="log", xlabel="rows sent before the block", ylabel="bits a label, ± s.e.")
+    axes.set(xscale="log", xlabel="rows sent before the block", ylabel="bits per label, ± s.e.")
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.tick_params(axis="x", which="minor", labelbottom=False)
     axes.legend(fontsize="small", loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=2)

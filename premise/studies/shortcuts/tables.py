@@ -60,9 +60,8 @@ class FeverRun:
     def share(self, counts: Mapping[str, int]) -> float:
         """The share of all claims, had the labels been in the thesis's proportion."""
         sizes = self.rules.label_counts
-        return sum(
-            mix * counts.get(name, 0) / sizes[name] for name, mix in thesis.LABEL_MIX.items()
-        )
+        mix = thesis.LABEL_MIX
+        return sum(mix[name] * counts.get(name, 0) / sizes[name] for name in mix)
 
     def holding(self, name: str, phrases: Iterable[Sequence[str]]) -> NDArray[np.bool_]:
         held = np.zeros(len(self.claims[name]), bool)
@@ -87,9 +86,7 @@ def attack_table(study: FeverRun) -> pd.DataFrame:
         label = theirs.label if theirs else next(iter(held["train"]["label"].mode()), "REFUTES")
         head = {"old": old, "new": new, "label": label}
         if theirs:
-            reported = theirs._asdict()
-            rows.append(head | {"claims": "thesis", "thesis_success": reported.pop("success")})
-            rows[-1] |= reported
+            rows.append(head | {"claims": "thesis"} | theirs._asdict())
         for name, claims in held.items():
             row = {"n": len(claims), "data_confidence": (claims["label"] == label).mean()}
             if name != "train":
@@ -116,9 +113,8 @@ def word_table(study: FeverRun) -> pd.DataFrame:
 
 def length_table(study: FeverRun) -> pd.DataFrame:
     """Figure 7."""
-    index = pd.MultiIndex.from_product(
-        [SETS, range(1, study.rules.max_length + 1)], names=["set", "length"]
-    )
+    lengths = range(1, study.rules.max_length + 1)
+    index = pd.MultiIndex.from_product([SETS, lengths], names=["set", "length"])
     groups = study.sequences.groupby(["set", "length"])
     columns = {
         "sequences": groups.size().reindex(index, fill_value=0),

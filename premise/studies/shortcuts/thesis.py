@@ -20,7 +20,7 @@ FIGURE_9 = (
 class Attack(NamedTuple):
     label: str
     model_confidence: float
-    success: float
+    thesis_success: float
     data_confidence: float = 1.0
 
 
