@@ -50,6 +50,10 @@ def conjunction(dataset: Dataset, token_ids: Iterable[int]) -> Clauses:
     return tuple((dataset.vocabulary[index],) for index in sorted(token_ids))
 
 
+def unordered(clauses: Clauses) -> frozenset[frozenset[str]]:
+    return frozenset(map(frozenset, clauses))
+
+
 def toy_task(**options: Any) -> Task:
     """A few rows in which `a & b` errs. Mining them loads imports and compiled code."""
     texts = ["a b", "a b c", "a c", "b d", "c d", "d"] * 20
@@ -68,7 +72,7 @@ def as_result(found: Result | Found, task: Task, miner: str) -> Result:
     distinct: dict[frozenset[frozenset[str]], Clauses] = {}
     for pattern in found:
         clauses = _checked(pattern, vocabulary, miner)
-        distinct.setdefault(frozenset(map(frozenset, clauses)), clauses)
+        distinct.setdefault(unordered(clauses), clauses)
     patterns = (count_pattern(task.dataset, clauses) for clauses in distinct.values())
     return Result.of(
         task.dataset, patterns, miner=miner, settings={**task.options, "seed": task.seed}

@@ -49,11 +49,11 @@ def isolate(
         child = context.Process(target=_work, args=(measured, afterwards, sender, scratch))
         child.start()
         sender.close()
-        tree = _ProcessTree(child.pid)
+        tree = {psutil.Process(child.pid)}
         try:
             return _supervise(child, receiver, tree, limits)
         finally:
-            tree.kill()
+            _for_each(tree, psutil.Process.kill)
             child.join()
 
 
@@ -85,7 +85,7 @@ def _work(
         sender.send({"outcome": "crash", "message": f"{type(error).__name__}: {error}"})
 
 
-def _supervise(child: Any, receiver: Connection, tree: "_ProcessTree", limits: Limits) -> Record:
+def _supervise(child: Any, receiver: Connection, tree: set[Any], limits: Limits) -> Record:
     start = time.perf_counter()
     held = receiver.recv()["held"]
     seconds, peak = None, held
@@ -98,7 +98,7 @@ def _supervise(child: Any, receiver: Connection, tree: "_ProcessTree", limits: L
                 return message
             seconds, peak = message["seconds"], max(peak, message["peak"])
         elif seconds is None:
-            peak = max(peak, tree.resident_bytes())
+            peak = max(peak, sum(_for_each(tree, lambda member: member.memory_info().rss)))
         if (peak - held) / _MB > limits.memory_mb:
             return {"outcome": "memory", "message": f"took over {limits.memory_mb:g} MB"}
         if (time.perf_counter() - start if seconds is None else seconds) > limits.seconds:
@@ -116,30 +116,16 @@ def _receive(child: Any, receiver: Connection) -> Record:
     return {"outcome": "crash", "message": f"the process {how}"}
 
 
-class _ProcessTree:
-    """A process and every descendant seen so far, orphans included.
+def _for_each(tree: set[Any], action: Callable[[Any], Value]) -> list[Value]:
+    """`tree` is a process and every descendant seen so far, orphans included. New ones join it.
 
     They stay in our process group, so that whatever ends the job ends them too.
     """
-
-    def __init__(self, pid: int | None) -> None:
-        self._members = {psutil.Process(pid)}
-        self._root = next(iter(self._members))
-
-    def resident_bytes(self) -> int:
-        total = 0
-        for member in self._refreshed():
-            with suppress(psutil.Error):
-                total += member.memory_info().rss
-        return total
-
-    def kill(self) -> None:
-        for member in self._refreshed():
-            with suppress(psutil.Error):
-                member.kill()
-
-    def _refreshed(self) -> set[psutil.Process]:
+    values = []
+    for member in list(tree):
         with suppress(psutil.Error):
-            self._members.update(self._root.children(recursive=True))
-        self._members = {member for member in self._members if member.is_running()}
-        return self._members
+            tree.update(member.children(recursive=True))
+    for member in filter(psutil.Process.is_running, tree):
+        with suppress(psutil.Error):
+            values.append(action(member))
+    return values

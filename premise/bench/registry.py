@@ -6,7 +6,6 @@ import re
 import sys
 import time
 import warnings
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -34,21 +33,30 @@ BUILT_IN = SHIPPED / "baselines"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Miner(ABC):
+class Miner:
+    """A Python file, or a command line."""
+
     name: str
     label: str
     summary: str
     defaults: Mapping[str, Any] | None
     """The options it takes. None where it does not say, and so takes any."""
+    path: Path | None = None
+    modules: tuple[str, ...] = ()
+    command: str = ""
 
     @cached_property
     def digest(self) -> str:
         """Changes when the miner's code does."""
-        return digest(self._sources())
+        return digest(
+            _file_sources(self.path, self.modules) if self.path else _command_sources(self.command)
+        )
 
-    @abstractmethod
     def warm_up(self) -> None:
         """Pay for imports and compilation before the clock starts. May raise `Skip`."""
+        with _skipping_without_packages():
+            if self.path and (hook := getattr(_load(self.path), "warm_up", None)):
+                hook()
 
     def run(self, task: Task) -> Result:
         """May raise `Skip`."""
@@ -88,63 +96,38 @@ class Miner(ABC):
         """The options without a default that `options` lacks."""
         return [key for key, value in self.check_options(options).items() if value is ...]
 
-    @abstractmethod
-    def _mine(self, task: Task) -> Result | Found: ...
-
-    @abstractmethod
-    def _sources(self) -> Iterator[bytes]: ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class FileMiner(Miner):
-    path: Path
-    modules: tuple[str, ...]
-
-    def warm_up(self) -> None:
-        with _skipping_without_packages():
-            if hook := getattr(_load(self.path), "warm_up", None):
-                hook()
-
     def _mine(self, task: Task) -> Result | Found:
-        module = _load(self.path)
-        if not hasattr(module, "mine"):
+        if not self.path:
+            return run_command(self.command, task)
+        if not hasattr(module := _load(self.path), "mine"):
             raise InputError(
                 f"{self.path} defines no mine(task); if it is no miner, start its name with _"
             )
         return module.mine(task)
 
-    def _sources(self) -> Iterator[bytes]:
-        yield self.path.read_bytes()
-        with suppress(SyntaxError, ValueError, ModuleNotFoundError):  # its run will say so
-            yield code_digest(self.path, *imported_distributions(self.path)).encode()
-        for module in self.modules:
-            try:
-                yield code_digest(module).encode()
-            except ModuleNotFoundError:  # a name from an earlier release
-                warnings.warn(
-                    f"{self.path}: SOURCES names {module}, which is no module, so any edit to "
-                    "premise reruns the miner; what a miner imports needs no entry",
-                    stacklevel=1,
-                )
-                yield code_digest("premise").encode()
+
+def _file_sources(path: Path, modules: Iterable[str]) -> Iterator[bytes]:
+    yield path.read_bytes()
+    with suppress(SyntaxError, ValueError, ModuleNotFoundError):  # its run will say so
+        yield code_digest(path, *imported_distributions(path)).encode()
+    for module in modules:
+        try:
+            yield code_digest(module).encode()
+        except ModuleNotFoundError:  # a name from an earlier release
+            warnings.warn(
+                f"{path}: SOURCES names {module}, which is no module, so any edit to "
+                "premise reruns the miner; what a miner imports needs no entry",
+                stacklevel=1,
+            )
+            yield code_digest("premise").encode()
 
 
-@dataclass(frozen=True, kw_only=True)
-class CommandMiner(Miner):
-    command: str
-
-    def warm_up(self) -> None:
-        """A program starts anew for every run."""
-
-    def _mine(self, task: Task) -> Found:
-        return run_command(self.command, task)
-
-    def _sources(self) -> Iterator[bytes]:
-        yield self.command.encode()
-        for word in split_command(self.command):
-            with suppress(OSError):  # most words name no file
-                if Path(word).is_file():
-                    yield Path(word).read_bytes()
+def _command_sources(command: str) -> Iterator[bytes]:
+    yield command.encode()
+    for word in split_command(command):
+        with suppress(OSError):  # most words name no file
+            if Path(word).is_file():
+                yield Path(word).read_bytes()
 
 
 def find_miners(
@@ -161,7 +144,7 @@ def find_miners(
         miners |= {name: read_miner(path) for name, path in miner_files(folder).items()}
     for name, command in (commands or {}).items():
         split_command(command)
-        miners[name] = CommandMiner(
+        miners[name] = Miner(
             name=_checked_name(name), label=name, summary=command, defaults={}, command=command
         )
     return miners
@@ -177,7 +160,7 @@ def read_miner(path: Path) -> Miner:
     except (SyntaxError, ValueError):  # raised again when the miner runs, as its own failure
         tree = ast.parse("")
     constants = dict(_constants(tree, path))
-    return FileMiner(
+    return Miner(
         name=_checked_name(path.stem),
         label=constants.get("LABEL", path.stem),
         summary=(ast.get_docstring(tree) or "").partition("\n")[0],

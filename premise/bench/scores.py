@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from math import nan
+from statistics import harmonic_mean
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csr_array
 
+from premise.bench.contract import unordered
 from premise.core.counting import check_held_out
 from premise.core.dataset import Dataset
 from premise.core.pattern import Clauses
@@ -29,10 +31,10 @@ def recovery(result: Result, truth: Sequence[Clauses]) -> dict[str, float]:
         [[len(a & b) / len(a | b) for b in true_tokens] for a in map(tokens_of, found)]
     )
     return {
-        "f1": _harmonic_mean(precision, recall),
+        "f1": float(harmonic_mean([precision, recall])),
         "precision": precision,
         "recall": recall,
-        "soft_f1": _harmonic_mean(jaccard.max(axis=1).mean(), jaccard.max(axis=0).mean()),
+        "soft_f1": float(harmonic_mean([jaccard.max(axis=side).mean() for side in (0, 1)])),
     }
 
 
@@ -63,24 +65,12 @@ def share_confirmed(result: Result, held_out: Dataset) -> float:
     return float(np.mean(confirmed)) if confirmed else nan
 
 
-def unordered(clauses: Clauses) -> frozenset[frozenset[str]]:
-    return frozenset(map(frozenset, clauses))
-
-
 def tokens_of(clauses: Clauses) -> set[str]:
     return {token for clause in clauses for token in clause}
 
 
-def _harmonic_mean(a: float, b: float) -> float:
-    return float(2 * a * b / (a + b)) if a + b else 0.0
-
-
-def _columns(result: Result, dataset: Dataset) -> csc_array:
-    """Sparse, unlike `Result.match`: a tree has thousands of patterns."""
-    rows = [np.flatnonzero(dataset.cover(pattern.clauses)) for pattern in result.patterns]
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    parts = (np.ones(starts[-1]), np.concatenate(rows, dtype=np.int32), starts)
-    return csc_array(parts, shape=(len(dataset), len(rows)))
+def _columns(result: Result, dataset: Dataset) -> csr_array:
+    return csr_array(np.array([dataset.cover(pattern.clauses) for pattern in result.patterns])).T
 
 
 def _regression_bits(

@@ -58,9 +58,9 @@ def get_dataset_files(wildcards):
     return SOURCES[wildcards.dataset]["files"]
 
 
-def get_vector_file(wildcards):
-    """The config's vectors, where they are a file and not a model's name."""
-    return [config["vectors"]] if Path(config["vectors"] or "").is_file() else []
+def vector_file(vectors):
+    """Empty where `vectors` is a model's name and no file."""
+    return [vectors] if Path(vectors or "").is_file() else []
 
 
 def get_vectors(datasets):

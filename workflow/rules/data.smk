@@ -50,7 +50,7 @@ rule download_folder:
 rule embed:
     input:
         files=get_dataset_files,
-        vectors=get_vector_file,
+        vectors=vector_file(config["vectors"]),
     output:
         matrix=RESULTS / "vectors" / "{dataset}.npy",
     log:

@@ -22,7 +22,7 @@ rule read_entity_corpus:
 rule embed_entity_corpus:
     input:
         corpus=rules.read_entity_corpus.output.corpus,
-        file=get_ner_vector_file,
+        file=vector_file(NER_STUDY["vectors"]),
     output:
         vectors=NER_WORK / "vectors" / "{corpus}.npz",
     log:
@@ -88,20 +88,11 @@ rule mine_entity_errors:
         flags=rules.flag_entities.output.flags,
         vectors=rules.embed_entity_corpus.output.vectors,
     output:
-        results=[
-            NER_WORK / "{tagger}" / "{corpus}" / f"{name}.json"
-            for name in NER_OBJECTIVES
-        ],
-        pages=[
-            NER_WORK / "{tagger}" / "{corpus}" / f"{name}.html"
-            for name in NER_OBJECTIVES
-        ],
-        tables=[
-            NER / "patterns" / f"{{tagger}}_{{corpus}}_{name}.csv"
-            for name in NER_OBJECTIVES
-        ],
+        result=NER_WORK / "{tagger}" / "{corpus}" / "{objective}.json",
+        page=NER_WORK / "{tagger}" / "{corpus}" / "{objective}.html",
+        table=NER / "patterns" / "{tagger}_{corpus}_{objective}.csv",
     log:
-        NER_LOGS / "mine" / "{tagger}" / "{corpus}.log",
+        NER_LOGS / "mine" / "{tagger}" / "{corpus}" / "{objective}.log",
     wildcard_constraints:
         tagger="|".join(["bilstm", *NER_MODELS]),
         corpus="|".join(NER_TARGETS),
@@ -112,7 +103,6 @@ rule mine_entity_errors:
         mem_mb=8000,
         runtime=120,
     params:
-        objectives=NER_OBJECTIVES,
         vectors=NER_VECTORS_LABEL,
         digest=script_digest("mine_entity_errors"),
     script:
@@ -125,11 +115,10 @@ rule fine_tune_tagger:
         source=rules.train_tagger.input.corpus,
         target=rules.read_entity_corpus.output.corpus,
         vectors=[rules.train_tagger.input.vectors, rules.embed_entity_corpus.output[0]],
-        results=expand(
-            rules.mine_entity_errors.output.results,
-            tagger="bilstm",
-            allow_missing=True,
-        ),
+        results=[
+            NER_WORK / "bilstm" / "{corpus}" / f"{name}.json"
+            for name in NER_OBJECTIVES
+        ],
     output:
         trials=NER_WORK / "bilstm" / "{corpus}" / "trials.csv",
         runs=NER_WORK / "bilstm" / "{corpus}" / "runs.csv",
@@ -154,7 +143,7 @@ rule report_ner:
     input:
         conll=rules.train_tagger.output.scores,
         scores=for_ner_mined(rules.flag_entities.output.scores),
-        results=for_ner_mined(*rules.mine_entity_errors.output.results),
+        results=for_ner_mined(rules.mine_entity_errors.output.result),
         trials=expand(rules.fine_tune_tagger.output.trials, corpus=NER_TARGETS),
         runs=expand(rules.fine_tune_tagger.output.runs, corpus=NER_TARGETS),
     output:
@@ -190,4 +179,4 @@ rule report_ner:
 rule ner:
     input:
         rules.report_ner.output,
-        for_ner_mined(*rules.mine_entity_errors.output.tables),
+        for_ner_mined(rules.mine_entity_errors.output.table),

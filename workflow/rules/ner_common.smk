@@ -27,10 +27,6 @@ def get_ner_files(wildcards):
     return target_files(NER_TARGETS[wildcards.corpus])
 
 
-def get_ner_vector_file(wildcards):
-    return [NER_STUDY["vectors"]] if Path(NER_STUDY["vectors"]).is_file() else []
-
-
 def get_ner_tagger(wildcards):
     """The BiLSTM's files. A transformer needs none."""
     if wildcards.tagger != "bilstm":
@@ -41,9 +37,9 @@ def get_ner_tagger(wildcards):
     }
 
 
-def for_ner_mined(*patterns):
+def for_ner_mined(path):
     return [
-        str(pattern).format(tagger=tagger, corpus=corpus)
+        str(path).format(tagger=tagger, corpus=corpus, objective=objective)
         for tagger, corpus in NER_MINED
-        for pattern in patterns
+        for objective in (NER_OBJECTIVES if "{objective}" in str(path) else [None])
     ]

@@ -74,7 +74,7 @@ rule mine_answers:
     input:
         flags=rules.score_answers.output.flags,
         accuracy=rules.score_answers.output.accuracy,
-        vectors=get_vector_file if config["vectors"] else [],
+        vectors=vector_file(config["vectors"]),
     output:
         [VQA / f"{run}{suffix}" for run in VQA_RUNS for suffix in (".json", ".csv")],
         [

@@ -6,8 +6,8 @@ from premise.studies.ner.vectors import load_vectors
 with logging_to(snakemake.log[0]):
     params, output = snakemake.params, snakemake.output
     flags, vectors = read_table(snakemake.input.flags), load_vectors(snakemake.input.vectors)
-    for index, objective in enumerate(params.objectives):
-        result = mine_flags(flags, objective, vectors, params.vectors, snakemake.threads)
-        result.save(output.results[index])
-        result.to_html(output.pages[index])
-        write_table(result.to_frame(), output.tables[index])
+    objective = snakemake.wildcards.objective
+    result = mine_flags(flags, objective, vectors, params.vectors, snakemake.threads)
+    result.save(output.result)
+    result.to_html(output.page)
+    write_table(result.to_frame(), output.table)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
-from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -90,16 +89,14 @@ def load_source(source: Source) -> Dataset:
     return Dataset.from_texts(texts, np.arange(len(texts)) % 4 == 0, lowercase=True)
 
 
-def load_vectors(path: str | PathLike[str], dataset: Dataset) -> dict[str, NDArray[np.floating]]:
-    return vectors_by_token(np.load(path), dataset)
-
-
-def vectors_by_token(
-    matrix: NDArray[np.floating], dataset: Dataset
-) -> dict[str, NDArray[np.floating]]:
+def vectors_by_token(matrix: NDArray, dataset: Dataset) -> dict[str, NDArray[np.floating]]:
     """From one row a token, which is zero for a token without a vector."""
     rows = zip(dataset.vocabulary, matrix, strict=True)
     return {token: vector for token, vector in rows if vector.any()}
+
+
+def load_vectors(path: str | Path, dataset: Dataset) -> dict[str, NDArray[np.floating]]:
+    return vectors_by_token(np.load(path), dataset)
 
 
 def _source(path: Path | str, label: str, plain_text: str | None = None, **options: Any) -> Source:

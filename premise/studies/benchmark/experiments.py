@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from math import nan
 from typing import Any
 
-from premise.bench import planted, scores
+from premise.bench import scores
+from premise.bench.planted import Problem, grown, imbalanced, natural, planted, shuffled
 from premise.core.dataset import Dataset
 from premise.result import Result
 
@@ -33,27 +34,23 @@ class Experiment:
     needs_flags: bool = False
 
 
-def _recover(problem: planted.Problem) -> Trial:
+def _recover(problem: Problem) -> Trial:
     return Trial(
         lambda mine: mine(problem.dataset, problem.vectors),
         lambda result: {**_sizes(result), **scores.recovery(result, problem.truth)},
     )
 
 
-def _sweep(pose: Callable[..., planted.Problem], key: str, **fixed: Any) -> Callable[..., Trial]:
+def _sweep(pose: Callable[..., Problem], key: str, **fixed: Any) -> Callable[..., Trial]:
     return lambda corpus, value, seed: _recover(pose(corpus, seed, **{key: value}, **fixed))
 
 
 def _growth(key: str) -> Callable[..., Trial]:
-    return lambda _, value, seed: _recover(planted.grown(seed, **{key: value}))
-
-
-def _natural(corpus: Dataset, _: None, seed: int) -> Trial:
-    return _recover(planted.natural(corpus, seed))
+    return lambda _, value, seed: _recover(grown(seed, **{key: value}))
 
 
 def _shuffled(dataset: Dataset, _: None, seed: int) -> Trial:
-    noise = planted.shuffled(dataset, seed).dataset
+    noise = shuffled(dataset, seed).dataset
     return Trial(
         lambda mine: mine(noise, None),
         lambda result: {**_sizes(result), "false_alarm": int(bool(result.patterns))},
@@ -83,13 +80,7 @@ def _online(dataset: Dataset, _: None, seed: int) -> Trial:
 
 def _whole(dataset: Dataset, vectors: Any, _: int) -> Trial:
     def describe(result: Result) -> dict[str, Any]:
-        found = [
-            {
-                key: getattr(pattern, key)
-                for key in ("clauses", "direction", "n_errors", "n_correct")
-            }
-            for pattern in result.patterns
-        ]
+        found = [(p.clauses, p.direction, p.n_errors, p.n_correct) for p in result.patterns]
         shape = {"rows": len(dataset), "tokens": len(dataset.vocabulary)}
         return {**_sizes(result), **shape, "found": found}
 
@@ -108,20 +99,22 @@ def _sizes(result: Result) -> dict[str, Any]:
 _ON_FLAGS: dict[str, Any] = {"has_truth": False, "needs_flags": True}
 
 EXPERIMENTS = {
-    "length": Experiment("Pattern length", "tokens per pattern", _sweep(planted.planted, "length")),
-    "shift": Experiment("Shift", "error rate of covered rows", _sweep(planted.planted, "shift")),
+    "length": Experiment("Pattern length", "tokens per pattern", _sweep(planted, "length")),
+    "shift": Experiment("Shift", "error rate of covered rows", _sweep(planted, "shift")),
     "label_noise": Experiment(
-        "Label noise", "error rate of other rows", _sweep(planted.planted, "label_noise")
+        "Label noise", "error rate of other rows", _sweep(planted, "label_noise")
     ),
     "clauses": Experiment(
         "Clauses",
         "error rate of covered rows",
-        _sweep(planted.planted, "shift", clause_size=(1, 5)),
+        _sweep(planted, "shift", clause_size=(1, 5)),
     ),
     "imbalance": Experiment(
-        "Imbalance", "error rate of all rows", _sweep(planted.imbalanced, "error_rate")
+        "Imbalance", "error rate of all rows", _sweep(imbalanced, "error_rate")
     ),
-    "natural": Experiment("Natural patterns", None, _natural),
+    "natural": Experiment(
+        "Natural patterns", None, lambda corpus, _, seed: _recover(natural(corpus, seed))
+    ),
     "rows": Experiment("Growth in rows", "rows", _growth("rows"), on_corpus=False),
     "vocabulary": Experiment(
         "Growth in vocabulary", "different words", _growth("vocabulary"), on_corpus=False

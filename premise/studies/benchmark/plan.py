@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict
 
 from premise.bench.digests import code_digest
-from premise.bench.registry import BUILT_IN, FileMiner, Miner, find_miners
+from premise.bench.registry import BUILT_IN, Miner, find_miners
 from premise.errors import InputError
 from premise.studies.benchmark.corpora import Source, choose_datasets, own_flags
 from premise.studies.benchmark.experiments import EXPERIMENTS
@@ -148,10 +148,7 @@ class Plan:
                 f"benchmark.{name}.datasets",
                 need_flags=experiment.needs_flags,
             )
-            return [
-                Case(value=name, source=self._sources[name], repetitions=repetitions)
-                for name in names
-            ]
+            return [Case(value=n, source=self._sources[n], repetitions=repetitions) for n in names]
         source = None
         if experiment.on_corpus:
             key = f"benchmark.{name}.corpus" if "corpus" in grid else "benchmark.corpus"
@@ -185,7 +182,7 @@ class Plan:
             repetitions = case["repetitions"] if limit is None else min(limit, case["repetitions"])
             if repetitions:
                 cases.append(Case({**case, "repetitions": repetitions}))
-        is_added = isinstance(miner, FileMiner) and miner.path.parent != BUILT_IN
+        is_added = miner.path and miner.path.parent != BUILT_IN
         return Job(
             experiment=experiment,
             miner=miner.name,

@@ -6,7 +6,7 @@ from itertools import product
 
 import pandas as pd
 
-from premise.bench.scores import unordered
+from premise.bench.contract import unordered
 from premise.core.pattern import Clauses, format_clauses
 from premise.result import Result
 
@@ -80,7 +80,7 @@ def table_3(runs: pd.DataFrame) -> pd.DataFrame:
             wanted = parse(text)
             verdict, match = run.outcome, Clauses()
             if run.outcome == "done":
-                found = [each["clauses"] for each in run.found if each["direction"] == "error"]
+                found = [clauses for clauses, direction, *_ in run.found if direction == "error"]
                 verdict, match = look_for(wanted, [tuple(map(tuple, each)) for each in found])
             published = format_clauses(wanted)
             rows.append(
@@ -119,9 +119,9 @@ def look_for(wanted: Clauses, found: Sequence[Clauses]) -> tuple[str, Clauses]:
 def found_patterns(runs: pd.DataFrame) -> pd.DataFrame:
     """Every miner's patterns on every whole data set."""
     rows = [
-        (run.dataset, run.miner, format_clauses(each["clauses"]), *list(each.values())[1:])
+        (run.dataset, run.miner, format_clauses(clauses), *counts)
         for run in _whole(runs).query("outcome == 'done'").itertuples()
-        for each in run.found
+        for clauses, *counts in run.found
     ]
     columns = ["dataset", "miner", "pattern", "direction", "n_errors", "n_correct"]
     return pd.DataFrame(rows, columns=columns)

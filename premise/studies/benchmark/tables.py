@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from math import nan
 from os import PathLike
+from textwrap import shorten
 
 import pandas as pd
 
@@ -114,15 +115,11 @@ def _remarks(tried: pd.DataFrame, cases: list[Case]) -> dict[str, list[str]]:
         for outcome, group in at[at["outcome"] != "done"].groupby("outcome"):
             what = _WORDS.get(outcome, outcome)
             share = "" if len(group) == len(at) else f"{len(group)} of {len(at)} "
-            said.append(f"{share}{what} ({_first_message(group)})")
+            message = shorten(group["message"].iloc[0].partition("\n")[0], 100, placeholder="…")
+            said.append(f"{share}{what} ({message})")
         for remark in said:
             remarks.setdefault(remark, []).append(case_label(case))
     return remarks
-
-
-def _first_message(runs: pd.DataFrame) -> str:
-    line = runs["message"].iloc[0].partition("\n")[0]
-    return line if len(line) <= 100 else f"{line[:99]}…"
 
 
 def leaderboard(runs: pd.DataFrame, legend: Legend) -> pd.DataFrame:

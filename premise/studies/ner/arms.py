@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +12,6 @@ from premise.errors import InputError
 from premise.result import Result
 
 Indices = NDArray[np.int64]
-
-
-class Choice(NamedTuple):
-    rows: Indices
-    filled_at_random: int
-    """How many of the rows were added because the arm found too few."""
 
 
 @dataclass(frozen=True)
@@ -52,13 +45,13 @@ class Pool:
         errors = [pattern for pattern in result.patterns if pattern.direction == "error"]
         return replace(result, patterns=tuple(errors[: self.patterns]))
 
-    def choose(self, arm: str, seed: int) -> Choice:
-        """Always the whole budget, each row once."""
+    def choose(self, arm: str, seed: int) -> tuple[Indices, int]:
+        """Always the whole budget, each row once; and how many were added at random to fill it."""
         rows = ARMS[arm](self, seed)
         others = np.setdiff1d(np.arange(len(self.texts)), rows)
         missing = self.budget - len(rows)
         filling = np.random.default_rng(seed).choice(others, missing, replace=False)
-        return Choice(np.concatenate([rows, filling]), missing)
+        return np.concatenate([rows, filling]), missing
 
 
 def _by_patterns(pool: Pool, objective: str, seed: int) -> Indices:
@@ -76,7 +69,7 @@ def _random_of_like_length(pool: Pool, seed: int) -> Indices:
     order = np.random.default_rng([seed, 1]).permutation(len(pool.texts))
     left = pool.lengths[order].astype(float)
     rows = []
-    for length in pool.lengths[pool.choose("paper", seed).rows]:
+    for length in pool.lengths[pool.choose("paper", seed)[0]]:
         nearest = np.abs(left - length).argmin()
         left[nearest] = np.inf
         rows.append(order[nearest])

@@ -10,6 +10,7 @@ import numpy as np
 
 from premise.errors import InputError
 from premise.io.atomic import write_text
+from premise.io.stored import validate
 from premise.io.text import read_json
 from premise.studies.ner.readers import Document, Sentence, read_documents
 from premise.studies.ner.tags import map_types
@@ -77,12 +78,7 @@ class Corpus(NamedTuple):
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Corpus":
-        stored = read_json(path)
-        splits = {
-            name: [Sentence(tuple(tokens), tuple(tags)) for tokens, tags in split]
-            for name, split in stored["splits"].items()
-        }
-        return cls(stored["types"], splits)
+        return validate(cls, read_json(path), str(path))
 
 
 def read_conll2003(folder: str, max_sentences: int | None, seed: int) -> Corpus:

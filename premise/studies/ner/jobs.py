@@ -35,7 +35,7 @@ class FineTuning:
         trials = []
         for values in tqdm(list(product(*grid.values())), "trying settings"):
             settings = dict(zip(grid, values, strict=True))
-            tuned = (self._tuned(self.pool.choose("random", s).rows, settings, s) for s in seeds)
+            tuned = (self._tuned(self.pool.choose("random", s)[0], settings, s) for s in seeds)
             scores = [f1(tagger, self.target, "validation") for tagger in tuned]
             trials.append({**settings, "validation_f1": sum(scores) / len(scores)})
         return pd.DataFrame(trials).sort_values("validation_f1", ascending=False, kind="stable")
@@ -47,19 +47,11 @@ class FineTuning:
         contents = self._pool_contents()
         runs = []
         for arm, seed in tqdm(list(product(arms, seeds)), "fine-tuning"):
-            choice = self.pool.choose(arm, seed)
-            tuned = self._tuned(choice.rows, settings, seed)
-            runs.append(
-                {
-                    "arm": arm,
-                    "seed": seed,
-                    "f1": f1(tuned, self.target, "test"),
-                    "conll_f1": f1(tuned, self.source, "dev"),
-                    "mode": "lenient",
-                    **contents.iloc[choice.rows].sum(),
-                    "filled_at_random": choice.filled_at_random,
-                }
-            )
+            rows, filled = self.pool.choose(arm, seed)
+            tuned = self._tuned(rows, settings, seed)
+            f1s = {"f1": f1(tuned, self.target, "test"), "conll_f1": f1(tuned, self.source, "dev")}
+            held = {**contents.iloc[rows].sum(), "filled_at_random": filled}
+            runs.append({"arm": arm, "seed": seed, **f1s, "mode": "lenient", **held})
         return pd.DataFrame(runs)
 
     def _tuned(self, rows: Indices, settings: Mapping[str, Any], seed: int) -> BiLstm:

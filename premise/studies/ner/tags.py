@@ -1,6 +1,7 @@
 """Tag schemes, type maps, entity scores and error flags."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -34,14 +35,6 @@ def check_tags(tags: Iterable[str]) -> None:
             )
 
 
-def to_iob2(tags: Sequence[str]) -> Tags:
-    return _spell(tags, single="B", last="I")
-
-
-def to_iobes(tags: Sequence[str]) -> Tags:
-    return _spell(tags, single="S", last="E")
-
-
 def _spell(tags: Sequence[str], single: str, last: str) -> Tags:
     check_tags(set(tags))
     spelled = ["O"] * len(tags)
@@ -49,6 +42,10 @@ def _spell(tags: Sequence[str], single: str, last: str) -> Tags:
         prefixes = single if end == start + 1 else "B" + "I" * (end - start - 2) + last
         spelled[start:end] = [f"{prefix}-{kind}" for prefix in prefixes]
     return tuple(spelled)
+
+
+to_iob2 = partial(_spell, single="B", last="I")
+to_iobes = partial(_spell, single="S", last="E")
 
 
 def map_types(tags: Sequence[str], types: Mapping[str, str | None]) -> Tags:

@@ -28,7 +28,7 @@ def pool():
 
 @pytest.mark.parametrize("arm", ARMS)
 def test_every_arm_spends_the_same_budget_and_follows_its_seed(pool, arm):
-    first, again, other = (set(pool.choose(arm, seed).rows) for seed in (0, 0, 1))
+    first, again, other = (set(pool.choose(arm, seed)[0]) for seed in (0, 0, 1))
     assert len(first) == 10
     assert first == again
     assert (first == other) == (arm == "least_confident")
@@ -45,13 +45,13 @@ def test_a_shortfall_is_filled_and_recorded(pool):
 
 
 def test_the_length_arm_matches_lengths_and_not_words(pool):
-    guided, matched = (pool.choose(arm, 3).rows for arm in ("paper", "random_length"))
+    guided, matched = (pool.choose(arm, 3)[0] for arm in ("paper", "random_length"))
     assert sorted(pool.lengths[matched]) == sorted(pool.lengths[guided])
     assert {pool.texts[row][0] for row in matched} - {"a", "b"}
 
 
 def test_the_least_confident_come_first(pool):
-    assert pool.choose("least_confident", 0).rows.tolist() == list(range(179, 169, -1))
+    assert pool.choose("least_confident", 0)[0].tolist() == list(range(179, 169, -1))
 
 
 def test_a_budget_beyond_the_pool_is_refused(pool):
