@@ -3,8 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import log2
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +12,6 @@ from premise.core.rows import Rows
 
 KINDS: dict[str, type["Condition"]] = {}
 """Every kind that has been defined, by the name that stands for it in a saved result."""
-
-_CONDITION_BITS = 3.5
 
 
 @dataclass(frozen=True)
@@ -66,12 +63,6 @@ class Proposal:
     condition: Condition
     rows: NDArray[np.integer]
     bits: float
-
-    @classmethod
-    def among(cls, conditions: Sequence[Condition], rows: Rows) -> list[Self]:
-        """Each at the price of naming one of these."""
-        bits = log2(max(len(conditions), 1)) + _CONDITION_BITS
-        return [cls(each, np.flatnonzero(each.holds(rows)), bits) for each in conditions]
 
 
 @dataclass(frozen=True)

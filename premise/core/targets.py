@@ -47,12 +47,10 @@ class Flags(Target):
 
     def cumulant(self, logits: Floats) -> tuple[Floats, Floats, Floats]:
         rates = self.mean(logits)
-        return np.logaddexp(0, logits), rates, rates * (1 - rates)
+        return np.log1p(np.exp(logits)), rates, rates * (1 - rates)
 
     def mean(self, logits: Floats) -> Floats:
-        from scipy.special import expit  # slow to import
-
-        return expit(logits)
+        return 1 / (1 + np.exp(-logits))
 
     def link(self, means: Any) -> Any:
         return np.log(means / (1 - means))

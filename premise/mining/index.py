@@ -14,6 +14,7 @@ from premise.core.pattern import Clauses
 
 TokenIds = tuple[int, ...]
 """A clause, in rising order."""
+Ints = NDArray[np.int64]
 RowList = NDArray[np.uint32]
 NONE = -1
 
@@ -23,18 +24,18 @@ class FeatureIndex(NamedTuple):
 
     terms: NDArray[np.int32]
     """Each column's tokens, padded with NONE. Other conditions' terms are numbered after them."""
-    proposal: NDArray[np.int64]
+    proposal: Ints
     """Each column's place among the proposals; negative for a token or a clause."""
-    starts: NDArray[np.int64]
+    starts: Ints
     rows: NDArray[np.uint32]
     """Column c holds in rows[starts[c]:starts[c + 1]]."""
-    row_starts: NDArray[np.int64]
+    row_starts: Ints
     in_row: NDArray[np.uint32]
     """Row r holds the columns in_row[row_starts[r]:row_starts[r + 1]]."""
     bitsets: NDArray[np.uint8]
     """The first columns again, a bit a row: those where that takes little more room than a list."""
     errors: NDArray[np.bool_]
-    token_support: NDArray[np.int64]
+    token_support: Ints
 
     def clause(self, column: int) -> TokenIds:
         return tuple(token for token in self.terms[column].tolist() if token >= 0)
@@ -51,9 +52,7 @@ class FeatureIndex(NamedTuple):
 
 
 @kernel
-def fetch_ahead(
-    row_starts: NDArray[np.int64], in_row: NDArray[np.uint32], rows: RowList, at: int
-) -> None:
+def fetch_ahead(row_starts: Ints, in_row: NDArray[np.uint32], rows: RowList, at: int) -> None:
     """A column's rows lie far apart, so a pass over them would mostly wait for memory."""
     last = len(rows) - 1
     prefetch(row_starts, rows[min(at + 16, last)])
@@ -63,7 +62,7 @@ def fetch_ahead(
 
 
 @kernel
-def cover(index: FeatureIndex, chosen: NDArray[np.int64]) -> RowList:
+def cover(index: FeatureIndex, chosen: Ints) -> RowList:
     """The rows where all chosen columns hold: the rarest one's, filtered by the others."""
     rarest = 0
     for column in chosen:
@@ -90,7 +89,7 @@ def cover(index: FeatureIndex, chosen: NDArray[np.int64]) -> RowList:
 
 
 @kernel
-def shares_a_term(terms: NDArray[np.int32], chosen: NDArray[np.int64], column: int) -> bool:
+def shares_a_term(terms: NDArray[np.int32], chosen: Ints, column: int) -> bool:
     for other in chosen:
         for i in range(terms.shape[1]):
             for j in range(terms.shape[1]):

@@ -1,6 +1,6 @@
 """Tests and intervals for counts."""
 
-from math import lgamma, sqrt
+from math import exp, lgamma, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,15 +14,18 @@ def fisher_p(hits: int, n_drawn: int, n_positive: int, n_rows: int) -> float:
     scipy's hypergeometric tail takes a millisecond a call, and a miner may need thousands.
     """
     n_negative = n_rows - n_positive
-    if hits <= max(n_drawn - n_negative, 0):
-        return 1.0
-    first = _log_choose(n_positive, hits) + _log_choose(n_negative, n_drawn - hits)
-    # Beyond this the terms are too small to change the sum.
-    last = max(hits, n_drawn * n_positive / n_rows) + 6 * sqrt(n_drawn) + 1
-    k = np.arange(hits, min(n_positive, n_drawn, int(last)), dtype=float)
-    ratios = (n_positive - k) * (n_drawn - k) / ((k + 1) * (n_negative - n_drawn + k + 1))
-    log_terms = first - _log_choose(n_rows, n_drawn) + np.append(0, np.log(ratios).cumsum())
-    return min(float(np.exp(log_terms).sum()), 1.0)
+    if hits > min(n_drawn, n_positive):
+        return 0.0
+    if hits * n_rows < n_drawn * n_positive or not hits:  # the other tail's terms fall at once
+        return 1 - fisher_p(n_drawn - hits + 1, n_drawn, n_negative, n_rows)
+    ways = _log_choose(n_positive, hits) + _log_choose(n_negative, n_drawn - hits)
+    term = p = exp(ways - _log_choose(n_rows, n_drawn))
+    while term > p * 1e-16:
+        term *= (n_positive - hits) * (n_drawn - hits)
+        hits += 1
+        term /= hits * (n_negative - n_drawn + hits)
+        p += term
+    return min(p, 1.0)
 
 
 def fisher_p_values(

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import premise
+from premise.mining.index import NONE, build_index, cover
 from premise.mining.paper import kernels
 from premise.mining.paper import search as paper
 from tests.mining import made, plain
@@ -16,6 +17,20 @@ AUTHORS_TOTALS = {
     "lxmert_overlap0.05": 1_000_284.956,
     "ner_overlap0.3": 2_235_631.309,
 }
+
+
+def code_length(dataset, patterns):
+    """The kernels' total in bits with these patterns, whoever found them."""
+    clauses = {tuple(sorted(clause)) for pattern in patterns for clause in pattern}
+    index = build_index(dataset, [clause for clause in clauses if len(clause) > 1], 0)
+    column_of = {index.clause(column): column for column in range(len(index.terms))}
+    model = paper._Model(dataset, index)
+    for pattern in patterns:
+        chosen = np.array([column_of[tuple(sorted(clause))] for clause in pattern])
+        model.add(chosen, len(cover(index, chosen)), NONE, NONE)
+    tables = model.code.log_factorial, model.code.complexity, len(dataset)
+    leftover = sum(kernels._leftover_bits(*tables, count) for count in model.code.uncovered)
+    return kernels.integer_bits(len(patterns)) + model.parts.bits.sum() + leftover
 
 
 def as_ids(dataset, patterns):
@@ -41,7 +56,7 @@ def test_the_search_equals_algorithm_1(seed, with_clauses, monkeypatch):
     assert expected
     assert sorted(as_ids(dataset, patterns)) == sorted(expected)
     assert saved == pytest.approx(twin.total_bits([]) - twin.total_bits(expected), abs=1e-6)
-    assert paper.code_length(dataset, expected) == pytest.approx(twin.total_bits(expected))
+    assert code_length(dataset, expected) == pytest.approx(twin.total_bits(expected))
     p_values = list(map(twin.p_value, as_ids(dataset, patterns)))
     assert [pattern.p_value for pattern in patterns] == pytest.approx(p_values, rel=1e-8)
 
@@ -58,14 +73,14 @@ def test_a_made_up_case_costs_what_the_authors_program_prints():
         dataset.token_ids.get, ["how", "many", "what", "color", "colour"]
     )
     steps = [((how,), (many,)), ((color, colour), (what,))]
-    totals = [paper.code_length(dataset, steps[:count]) for count in range(3)]
+    totals = [code_length(dataset, steps[:count]) for count in range(3)]
     # The totals after each of its two steps, and the first total plus that step's gain.
     assert totals == pytest.approx([4144.376928 + 421.642599, 4144.376928, 3828.629835], abs=1e-5)
 
 
 @pytest.mark.parametrize("name", NO_PATTERNS)
 def test_the_empty_model_costs_what_the_authors_program_prints(real_flags, name):
-    assert paper.code_length(real_flags(name), []) == pytest.approx(NO_PATTERNS[name], abs=0.01)
+    assert code_length(real_flags(name), []) == pytest.approx(NO_PATTERNS[name], abs=0.01)
 
 
 @pytest.mark.parametrize("run", AUTHORS_TOTALS)
@@ -74,7 +89,7 @@ def test_the_authors_patterns_cost_what_their_program_prints(real_flags, referen
         [tuple(map(int, clause.split("-or-"))) for clause in line.split(";")[0].split(" and ")]
         for line in (reference / "premise" / f"{run}.txt").read_text().splitlines()
     ]
-    total = paper.code_length(real_flags(run.split("_")[0]), patterns)
+    total = code_length(real_flags(run.split("_")[0]), patterns)
     assert total == pytest.approx(AUTHORS_TOTALS[run], abs=0.01)
 
 
@@ -84,7 +99,7 @@ def test_we_save_as_much_as_the_authors_program(real_flags, run):
     dataset = real_flags(name)
     result = premise.mine(dataset, objective="paper", min_overlap=float(overlap))
     assert result.saved_bits >= 0.999 * (NO_PATTERNS[name] - AUTHORS_TOTALS[run])
-    recounted = paper.code_length(dataset, as_ids(dataset, result.patterns))
+    recounted = code_length(dataset, as_ids(dataset, result.patterns))
     assert result.saved_bits == pytest.approx(NO_PATTERNS[name] - recounted, abs=0.01)
 
 

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.special import gammaln
 
 from premise.core.conditions import Proposal
+from premise.core.targets import Floats
 from premise.mining.index import NONE, FeatureIndex
-from premise.mining.label.screening import Floats, Prices
+from premise.mining.label.screening import Prices
 
 ENTRY_BITS = 3.0
 """Paid once by any set of patterns but the empty one. It keeps noise from yielding a pattern."""

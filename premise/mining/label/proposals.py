@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from premise.core.targets import Flags, Floats, Target
 from premise.mining.index import FeatureIndex, RowList, cover, shares_a_term
 from premise.mining.label import screening
 from premise.mining.label.prices import price_list
-from premise.mining.label.screening import EXPECTED, MIN_SUPPORT, WEIGHT, Divergence, Forecast
+from premise.mining.label.screening import MIN_SUPPORT, WEIGHT, Divergence, Forecast
 from premise.mining.parallel import even_bounds, map_ranges
 
 _NEGLIGIBLE_LOGIT = 0.02
@@ -37,30 +38,26 @@ class Proposer:
         self.prices = price_list(index, target.weights, proposals)
         self._has_clauses = index.terms.shape[1] > 1
         by_row = np.c_[target.weights, target.weights * target.response, target.weights]
-        self.forecast = Forecast(by_row, tuple(by_row.sum(axis=0)), _tabulate(target))
+        self.forecast = Forecast(by_row, tuple(by_row.sum(axis=0).tolist()), _tabulate(target))
         self._unweighted = np.ones_like(by_row)
+        self.candidate = lru_cache(256)(self._candidate)
 
     def expect(self, logits: Floats) -> None:
-        self.logits = logits
-        self._update(slice(None))
+        self.logits = logits.copy()
+        self.shift(np.arange(len(logits), dtype=np.uint32), 0.0)
 
     def shift(self, rows: RowList, weight: float) -> None:
         """Add a pattern's weight to the logits."""
-        self.logits[rows] += weight
-        self._update(rows)
-
-    def _update(self, rows: RowList | slice) -> None:
-        by_row, (weight, observed, expected), _ = self.forecast
-        new = self.target.weights[rows] * self.target.mean(self.logits[rows])
-        expected += new.sum() - by_row[rows, EXPECTED].sum()
-        by_row[rows, EXPECTED] = new
-        self.forecast = self.forecast._replace(totals=(weight, observed, expected))
+        self.logits[rows] = logits = self.logits.take(rows) + weight
+        by_row, totals, divergence = self.forecast
+        totals = screening.set_expected(by_row, totals, rows, self.target.mean(logits))
+        self.forecast = Forecast(by_row, totals, divergence)
 
     def first_weights(self, rows: RowList) -> tuple[float, float]:
         """Roughly the weight that a fit will give a new pattern, and the intercept's change."""
         inside = np.array(screening.add_up(self.forecast.by_row, rows))
-        weight, *responses = np.c_[inside, self.forecast.totals - inside]
-        observed, expected = self.target.link((np.array(responses) + 0.5) / (weight + 1))
+        sums = np.array([inside, self.forecast.totals - inside]).T
+        observed, expected = self.target.link((sums[1:] + 0.5) / (sums[WEIGHT] + 1))
         shift_inside, shift_outside = observed - expected
         return shift_inside - shift_outside, shift_outside
 
@@ -70,12 +67,10 @@ class Proposer:
             self.expect(self.logits + intercept)
         self.shift(rows, weight)
 
-    def candidate(self, columns: tuple[int, ...]) -> Candidate:
+    def _candidate(self, columns: tuple[int, ...]) -> Candidate:
         chosen = np.array(sorted(columns), np.int64)
         rows = cover(self.index, chosen)
-        support = max(screening.add_up(self.forecast.by_row, rows)[WEIGHT], 1.0)
-        price = screening.price_bits(self.prices, int(self.prices.n_words[chosen].sum()), support)
-        price += float(self.prices.by_column[chosen].sum())
+        price = screening.price_of(self.prices, self.forecast.by_row, chosen, rows)
         return Candidate(tuple(chosen.tolist()), rows, price)
 
     def gain(self, candidate: Candidate) -> float:
@@ -142,7 +137,7 @@ class Proposer:
 
         def adopt(rest: tuple[int, ...], column: int) -> None:
             nonlocal whole
-            if self._is_disjoint(rest, column):
+            if not shares_a_term(self.index.terms, np.array(rest, np.int64), column):
                 longer = self.candidate((*rest, column))
                 if len(longer.rows) >= least_rows and self.gain(longer) >= least_gain:
                     whole = longer
@@ -153,7 +148,7 @@ class Proposer:
         for own in whole.columns if self._has_clauses and len(whole.columns) > 1 else ():
             rest = tuple(column for column in whole.columns if column != own)
             for column in self._co_occurring(self.candidate(rest).rows):
-                if not self._is_disjoint((own,), column):
+                if shares_a_term(self.index.terms, np.array([own]), column):
                     adopt(rest, column)
                     break
         return replace(whole, price=candidate.price)
@@ -174,9 +169,6 @@ class Proposer:
         return found[
             np.lexsort((self.prices.by_column[found], -(shared[found] ** 2) / support[found]))
         ].tolist()
-
-    def _is_disjoint(self, own: tuple[int, ...], column: int) -> bool:
-        return not shares_a_term(self.index.terms, np.array(own, np.int64), column)
 
 
 def _tabulate(target: Target, steps: int = 4096) -> Divergence:

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg.lapack import dposv
 
 from premise._jit import kernel
 from premise.core.targets import Floats, Target
-from premise.mining.index import RowList
+from premise.mining.index import Ints, RowList
 from premise.mining.label.covariates import Covariates
-
-Ints = NDArray[np.int64]
 
 RIDGE = 0.02
 """Just enough to keep a weight finite where every covered row is an error."""
@@ -71,7 +70,7 @@ class Regression:
         weights = np.zeros(self._n_weights) if start is None else start * active
         nats, gradient, hessian = self._derivatives(weights, active)
         while True:
-            step = np.linalg.solve(hessian, gradient)
+            step = dposv(hessian, gradient)[1]
             if step @ gradient / 2 < _CONVERGED_NATS:
                 return Fit(
                     weights - step, active, float(nats - step @ gradient / 2) / log(2), hessian
@@ -86,7 +85,7 @@ class Regression:
         """The fit less some patterns, started where the other weights make up for them."""
         dropped = self.first_pattern + np.array(patterns)
         response = fit.covariance[:, dropped]
-        start = fit.weights - response @ np.linalg.solve(response[dropped], fit.weights[dropped])
+        start = fit.weights - response @ dposv(response[dropped], fit.weights[dropped])[1]
         active = fit.active.copy()
         active[dropped] = False
         return self.fit(start, active)

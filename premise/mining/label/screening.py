@@ -8,10 +8,9 @@ from numba import int64
 from numpy.typing import NDArray
 
 from premise._jit import kernel, prefetch
-from premise.mining.index import FeatureIndex, RowList, fetch_ahead, shares_a_term
+from premise.core.targets import Floats
+from premise.mining.index import FeatureIndex, Ints, RowList, fetch_ahead, shares_a_term
 
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
 Sums = tuple[float, float, float]
 """Over some rows: their weight, their observed response and their expected response."""
 WEIGHT, OBSERVED, EXPECTED = range(3)
@@ -111,6 +110,31 @@ def add_up(by_row: Floats, rows: RowList) -> Sums:
 
 
 @kernel
+def set_expected(by_row: Floats, totals: Sums, rows: RowList, means: Floats) -> Sums:
+    """Returns the new totals."""
+    expected = totals[EXPECTED]
+    for place, row in enumerate(rows):
+        expected += by_row[row, WEIGHT] * means[place] - by_row[row, EXPECTED]
+        by_row[row, EXPECTED] = by_row[row, WEIGHT] * means[place]
+    return totals[WEIGHT], totals[OBSERVED], expected
+
+
+@kernel
+def price_of(prices: Prices, by_row: Floats, chosen: Ints, rows: RowList) -> float:
+    n_words, bits = _add_prices(prices, chosen)
+    return bits + price_bits(prices, n_words, max(add_up(by_row, rows)[WEIGHT], 1.0))
+
+
+@kernel
+def _add_prices(prices: Prices, columns: Ints) -> tuple[int, float]:
+    n_words, bits = 0, 0.0
+    for column in columns:
+        n_words += prices.n_words[column]
+        bits += prices.by_column[column]
+    return n_words, bits
+
+
+@kernel
 def tally(
     index: FeatureIndex, by_row: Floats, rows: RowList, below: int, sums: Floats, met: RowList
 ) -> int:
@@ -151,10 +175,7 @@ def _best_of(
     Gives -1 and `least_net` where none does better than that.
     """
     _, totals, divergence = forecast
-    price, n_words = 0.0, 0
-    for column in own:
-        price += prices.by_column[column]
-        n_words += prices.n_words[column]
+    n_words, price = _add_prices(prices, own)
     best, best_net = -1, least_net
     for column in met:
         inside = sums[column, WEIGHT], sums[column, OBSERVED], sums[column, EXPECTED]

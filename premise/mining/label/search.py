@@ -95,7 +95,7 @@ class _Search:
 
     def sweep(self, model: _Selection) -> _Selection:
         proposer = self.proposer
-        proposer.expect(model.logits.copy())
+        proposer.expect(model.logits)
         trial = {
             pattern.columns: (pattern, weight)
             for pattern, weight in zip(model.patterns, model.pattern_weights, strict=True)
@@ -172,7 +172,7 @@ class _Search:
 
     def completed(self, model: _Selection) -> _Selection:
         proposer = self.proposer
-        proposer.expect(model.logits.copy())
+        proposer.expect(model.logits)
         patterns = []
         for pattern, weight, gain in zip(
             model.patterns, model.pattern_weights, model.gains, strict=True

@@ -5,7 +5,7 @@ A *part* is a column or a pattern, and a candidate joins two parts or is one col
 """
 
 from heapq import heapify, heappop
-from math import exp, inf, lgamma, log, log2
+from math import exp, inf, log, log2
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +13,8 @@ from numba import int64
 from numpy.typing import NDArray
 
 from premise._jit import kernel
-from premise.mining.index import NONE, FeatureIndex, cover, fetch_ahead, shares_a_term
-
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
+from premise.core.targets import Floats
+from premise.mining.index import NONE, FeatureIndex, Ints, cover, fetch_ahead, shares_a_term
 
 TIE_BITS = 1e-6
 """Gains this close count as equal, so that rounding never decides between candidates."""
@@ -57,15 +55,6 @@ class Parts(NamedTuple):
     alive: NDArray[np.bool_]
     changed: NDArray[np.bool_]
     """Whether the last step touched one of its tokens."""
-
-
-@kernel
-def log_factorials(n: int) -> Floats:
-    """In bits, for 0 to n."""
-    table = np.empty(n + 1)
-    for k in range(n + 1):
-        table[k] = lgamma(k + 1.0) / log(2.0)
-    return table
 
 
 @kernel
@@ -128,14 +117,6 @@ def _choice_bits(log_factorial: Floats, complexity: Floats, n: int, k: int) -> f
 @kernel
 def _leftover_bits(log_factorial: Floats, complexity: Floats, n: int, uncovered: int) -> float:
     return _choice_bits(log_factorial, complexity, n, uncovered) if uncovered else 0.0
-
-
-@kernel
-def all_leftover_bits(code: Coverage) -> float:
-    bits = 0.0
-    for count in code.uncovered:
-        bits += _leftover_bits(code.log_factorial, code.complexity, len(code.starts) - 1, count)
-    return bits
 
 
 @kernel

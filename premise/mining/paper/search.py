@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import gammaln
 
 from premise.core.counting import pattern_from_counts
 from premise.core.dataset import Dataset
 from premise.core.pattern import Pattern
-from premise.mining.index import NONE, FeatureIndex, TokenIds, build_index, cover, unsigned
+from premise.mining.index import NONE, FeatureIndex, TokenIds, build_index, unsigned
 from premise.mining.paper import kernels
 from premise.mining.parallel import even_bounds, map_ranges
 
@@ -67,19 +68,6 @@ def search(
     return patterns, sum(gain for gain, _, _ in kept.values())
 
 
-def code_length(dataset: Dataset, patterns: Sequence[Sequence[TokenIds]]) -> float:
-    """The total in bits with these patterns, whoever found them."""
-    clauses = {tuple(sorted(clause)) for pattern in patterns for clause in pattern}
-    index = build_index(dataset, [clause for clause in clauses if len(clause) > 1], 0)
-    column_of = {index.clause(column): column for column in range(len(index.terms))}
-    model = _Model(dataset, index)
-    for pattern in patterns:
-        chosen = np.array([column_of[tuple(sorted(clause))] for clause in pattern])
-        model.add(chosen, len(cover(index, chosen)), NONE, NONE)
-    pattern_bits = kernels.integer_bits(len(patterns)) + float(model.parts.bits.sum())
-    return pattern_bits + kernels.all_leftover_bits(model.code)
-
-
 def _least_significant_support(dataset: Dataset, alpha: float) -> int:
     """In fewer rows, not even a pattern wholly of the rarer label passes Fisher's test."""
     rarer = min(dataset.n_errors, len(dataset) - dataset.n_errors)
@@ -104,7 +92,7 @@ class _Model:
             depth=np.zeros(dataset.matrix.nnz, np.int32),
             uncovered=index.token_support.copy(),
             place=np.full(n_tokens + 1, NONE, np.int32),
-            log_factorial=kernels.log_factorials(largest_count),
+            log_factorial=gammaln(np.arange(largest_count + 1) + 1) / np.log(2),
             complexity=np.zeros(largest_count + 1),
             n_errors=dataset.n_errors,
         )
