@@ -1,6 +1,7 @@
 """The `premise` command. Each public module here is one subcommand.
 
-A module's docstring is its help, and it defines `add_arguments(parser)` and `run(arguments)`.
+A module's docstring is its help, and it defines `add_arguments(parser)` and `run(arguments)`,
+which may return an exit status.
 It imports heavy packages inside `run`, so that the other commands start quickly.
 """
 
@@ -11,36 +12,91 @@ import os
 import pkgutil
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from typing import Any, NoReturn, TextIO
 
 import premise
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _build_parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a token may lie outside the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
+    with redirect_stderr(_Output(sys.stderr)), redirect_stdout(_Output(sys.stdout)) as output:
+        try:
+            status = _run(argv)
+        finally:  # --help leaves by SystemExit
+            output.flush()
+        # A closed pipe, as in `premise mine FILE | head`, is the reader's choice.
+        if output.failure and not isinstance(output.failure, BrokenPipeError):
+            _say(f"cannot write to standard output: {output.failure.strerror}")
+            return 2
+    return status
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    arguments = _build_parser().parse_args(argv)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_note
-            arguments.run(arguments)
-        sys.stdout.flush()
+            return arguments.run(arguments) or 0
     except premise.InputError as error:
-        print(f"premise: {error}", file=sys.stderr)
-        return 2
+        _say(str(error))
+    except OSError as error:
+        if error.filename is None:
+            raise
+        _say(f"cannot use {error.filename}: {error.strerror}")
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as in `premise mine FILE | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return 0
+    return 2
+
+
+class _Output:
+    """A stream whose failure does not stop the work, so that the files are still written."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self.stream = stream or io.StringIO()
+        self.failure: OSError | None = None
+
+    def write(self, text: str) -> int:
+        self._attempt(self.stream.write, text)
+        return len(text)
+
+    def flush(self) -> None:
+        self._attempt(self.stream.flush)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def _attempt(self, action: Callable[..., object], *arguments: str) -> None:
+        try:
+            action(*arguments)
+        except OSError as error:
+            self.failure = self.failure or error
+            with suppress(OSError):  # Python flushes the stream once more as it exits
+                os.dup2(os.open(os.devnull, os.O_WRONLY), self.stream.fileno())
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(_printable(message))
 
 
 def _show_note(message: Warning | str, *origin: object, **stream: object) -> None:
-    print(f"premise: note: {message}", file=sys.stderr)
+    _say(f"note: {message}")
+
+
+def _say(message: str) -> None:
+    print(f"premise: {_printable(message)}", file=sys.stderr)
+
+
+def _printable(message: str) -> str:
+    """Messages quote users' files, whose control codes would steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in message)
 
 
 def _build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="premise", description=premise.__doc__)
+    parser = _Parser(prog="premise", description=premise.__doc__)
     parser.add_argument("--version", action="version", version=premise.__version__)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for module in pkgutil.iter_modules(__path__):
