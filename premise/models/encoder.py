@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from tqdm import tqdm
 
 from premise.errors import InputError, import_extra
-from premise.models.hub import load_network, quiet
+from premise.models.hub import load_network, quiet, running
 
 Input = str | tuple[str, str]
 """A text, or a pair such as a claim and its evidence. One call takes one of the two kinds."""
@@ -57,6 +57,11 @@ class Encoder:
 
     def predict(self, inputs: Sequence[Input], *, progress: bool = False) -> list[str]:
         labels = self.labels
+        if len(labels) == 1:
+            raise InputError(
+                f"the model '{self.network.name_or_path}' gives one score a text, not a choice of "
+                "labels; wrap it in a function that turns its scores into labels, and give that"
+            )
         return [labels[best] for best in self.logits(inputs, progress=progress).argmax(axis=1)]
 
     def save(self, folder: str | os.PathLike[str]) -> None:
@@ -71,8 +76,9 @@ class Encoder:
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def forward(self, rows: Sequence[dict[str, list[int]]], batch: NDArray[np.int64]) -> Any:
-        padded = self.tokenizer.pad([rows[row] for row in batch], return_tensors="pt")
-        return self.network(**padded.to(self.network.device)).logits
+        with running(self.network):
+            padded = self.tokenizer.pad([rows[row] for row in batch], return_tensors="pt")
+            return self.network(**padded.to(self.network.device)).logits
 
 
 def fine_tune(

@@ -29,6 +29,10 @@ def load_network(
         tokenizer = transformers.AutoTokenizer.from_pretrained(
             source, trust_remote_code=False, **spacing
         )
+    if tokenizer.pad_token is None:  # GPT-2's kind
+        tokenizer.pad_token = tokenizer.eos_token
+    if getattr(network.config, "pad_token_id", 0) is None:
+        network.config.pad_token_id = tokenizer.pad_token_id
     tokenizer.model_max_length = min(tokenizer.model_max_length, _positions(network))
     return network.float().to(best_device()), tokenizer, sorted(loaded["missing_keys"])
 
@@ -53,6 +57,18 @@ def loading(source: str | os.PathLike[str]) -> Iterator[Any]:
         raise InputError(
             f"cannot load the model '{source}'; give its name on the Hugging Face hub, or its "
             f"folder ({str(error).partition(chr(10))[0]})"
+        ) from error
+
+
+@contextmanager
+def running(network: Any) -> Iterator[None]:
+    """Name a network that loads, but cannot be run on plain texts."""
+    try:
+        yield
+    except (AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
+        raise InputError(
+            f"cannot run the model '{network.name_or_path}', a {type(network).__name__}, on these "
+            f"texts ({str(error).partition(chr(10))[0]}); try an encoder such as BERT or RoBERTa"
         ) from error
 
 

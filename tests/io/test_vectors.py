@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import pickle
 
@@ -25,17 +26,22 @@ def test_a_token_without_a_vector_gets_zeros():
 @pytest.mark.parametrize("header", ["", "3 3\n"], ids=["glove", "word2vec"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.vec.gz"])
-def test_text_files(models, tmp_path, header, newline, name):
+def test_text_files(tmp_path, header, newline, name):
     content = (header + LINES).replace("\n", newline).encode()
     (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith("gz") else content)
     assert read_vectors(tmp_path / name, TOKENS).tolist() == EXPECTED
 
 
 @pytest.mark.parametrize("header", ["", "3 3\n"], ids=["glove", "word2vec"])
-def test_a_byte_order_mark_is_named(models, tmp_path, header):
-    (tmp_path / "vectors.txt").write_text(header + LINES, encoding="utf-8-sig")
-    with pytest.raises(InputError, match="byte-order mark"):
-        read_vectors(tmp_path / "vectors.txt", TOKENS)
+def test_a_byte_order_mark_and_words_with_spaces_change_nothing(tmp_path, header):
+    (tmp_path / "vectors.txt").write_text(header + LINES + "unknown word 1 1 1\n", "utf-8-sig")
+    assert read_vectors(tmp_path / "vectors.txt", TOKENS).tolist() == EXPECTED
+
+
+def test_a_long_file_shows_progress(tmp_path, capsys):
+    (tmp_path / "many.vec").write_text(LINES)
+    read_vectors(tmp_path / "many.vec", TOKENS, progress=True)
+    assert "reading many.vec" in capsys.readouterr().err
 
 
 def test_a_binary_word2vec_file(models, tmp_path):
@@ -46,14 +52,19 @@ def test_a_binary_word2vec_file(models, tmp_path):
     assert read_vectors(keyed, TOKENS).tolist() == EXPECTED
 
 
-def test_fasttext_gives_unseen_words_their_subwords_vectors(models, tmp_path):
+@pytest.mark.parametrize(
+    ("suffix", "pack"), [("", bytes), (".gz", gzip.compress), (".bz2", bz2.compress)]
+)
+def test_fasttext_gives_unseen_words_their_subwords_vectors(models, tmp_path, suffix, pack):
     model = models.FastText([["color", "sky"]] * 5, vector_size=8, bucket=200, workers=1)
     models.fasttext.save_facebook_model(model, str(tmp_path / "model.bin"))
-    found = read_vectors(tmp_path / "model.bin", ["color", "colours"])
+    (tmp_path / f"copy.bin{suffix}").write_bytes(pack((tmp_path / "model.bin").read_bytes()))
+    found = read_vectors(tmp_path / f"copy.bin{suffix}", ["color", "colours"])
     assert found == pytest.approx(model.wv[["color", "colours"]])
     assert found[1].any()
 
 
+@pytest.mark.slow
 def test_an_encoder_puts_synonyms_close():
     pytest.importorskip("transformers")
     tokens = ["color", "colour", "bicycle", "\u200b"]
@@ -63,7 +74,9 @@ def test_an_encoder_puts_synonyms_close():
     assert not found[3].any()
 
 
-@pytest.mark.parametrize("content", [b"", b"4 3\n" + LINES.encode(), pickle.dumps(VECTORS)])
+@pytest.mark.parametrize(
+    "content", [b"", b"4 3\n" + LINES.encode(), LINES[:-5].encode(), pickle.dumps(VECTORS)]
+)
 def test_an_empty_cut_or_pickled_file_is_refused(models, tmp_path, content):
     (tmp_path / "vectors.kv").write_bytes(content)
     with pytest.raises(InputError, match=r"vectors\.kv is not a whole"):
