@@ -18,9 +18,11 @@ class Sentence(NamedTuple):
 
 Document = list[Sentence]
 
-TAG = re.compile(r"O|[BIESLU]-\S+")
+TAG = re.compile(r"O|[BIMESLU]-\S+")
 _BRACKETS = re.compile(r"(?:\((\w+))?\*?(\))?")
 _ONTONOTES_WORD, _ONTONOTES_ENTITY = 3, 10
+_UNTAGGED = "pt/nt/"
+"""OntoNotes' New Testament has no entity tags, so each name that a tagger found would be wrong."""
 _STOPS = {".", "!", "?"}
 _CLOSERS = {"\N{RIGHT DOUBLE QUOTATION MARK}", "\N{RIGHT SINGLE QUOTATION MARK}", ")"}
 _OPENERS = {"\N{LEFT DOUBLE QUOTATION MARK}", '"'}
@@ -98,6 +100,8 @@ def _read_ontonotes(path: Path) -> list[Document]:
     sentences = []
     for block in split_blocks(read_lines(path)):
         rows = [row for row in block if row[1][0] not in ("#begin", "#end")]
+        if rows and rows[0][1][0].startswith(_UNTAGGED):
+            continue
         tokens, tags, inside = [], [], None
         for number, cells in rows:
             cells = " ".join(cells).split()
@@ -148,6 +152,7 @@ def _read_dataset(name: str, split: str) -> list[Document]:
     documents = [
         [sentence(one, number) for one in (row["sentences"] if nested else [row]) if one[words]]
         for number, row in enumerate(rows)
+        if not str(row.get("document_id")).startswith(_UNTAGGED)
     ]
     return [document for document in documents if document]
 
@@ -169,7 +174,7 @@ def _sentence(block: Block, column: int, path: Path) -> list[Sentence]:
         if len(cells) < 2 or not TAG.fullmatch(cells[column]):
             raise InputError(
                 f"{path}, line {number}: expected a token and its tag, found {cells!r:.80}; a tag "
-                "is O, or one of B, I, E, S, L and U, a hyphen and a type, such as B-ORG"
+                "is O, or one of B, I, M, E, S, L and U, a hyphen and a type, such as B-ORG"
             )
     pairs = [(cells[0], cells[column]) for _, cells in block if cells[0]]
     return [Sentence(*zip(*pairs, strict=True))] if pairs else []

@@ -30,7 +30,7 @@ def check_tags(tags: Iterable[str]) -> None:
     for tag in tags:
         if not TAG.fullmatch(tag):
             raise InputError(
-                f"cannot read the tag {tag!r}; a tag is O, or one of B, I, E, S, L and U, "
+                f"cannot read the tag {tag!r}; a tag is O, or one of B, I, M, E, S, L and U, "
                 "a hyphen and a type, such as B-ORG"
             )
 

@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import combinations
 
 import datasets
@@ -102,6 +103,20 @@ def test_ontonotes_from_its_folders(tmp_path):
     splits = read_target(target("ontonotes", tmp_path, source=str(tmp_path)), None, 0).splits
     assert splits["mine"][0] == sentence("Ada Quill left Lima today", "B-PER I-PER O B-LOC O")
     assert [len(splits[role]) for role in ("mine", "pool", "validation", "test")] == [20, 19, 1, 40]
+
+
+def test_the_new_testament_is_left_out_since_it_has_no_tags(tmp_path, monkeypatch):
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+    names = "pt/nt/40/nt_4001", "nw/wsj/00/wsj_0001"
+    for part in "train", "set":
+        (tmp_path / part).mkdir()
+    with (tmp_path / "set" / "test.jsonl").open("w") as rows:
+        for number, name in enumerate(names):
+            text = re.sub(r"^\w\S*", name, ONTONOTES, flags=re.MULTILINE)
+            (tmp_path / "train" / f"{number}.v4_gold_conll").write_text(text)
+            print(json.dumps({"document_id": name} | ADA._asdict()), file=rows)
+    assert read_documents(str(tmp_path), "train", "ontonotes") == [[ADA, BANK]]
+    assert read_documents(str(tmp_path / "set"), "test", "ontonotes") == [[ADA]]
 
 
 def test_ontonotes_from_a_data_set_of_documents(tmp_path, monkeypatch):
