@@ -1,8 +1,14 @@
 PYTHON ?= python3
+# Where PyTorch comes from, if not the usual index: https://pytorch.org/get-started lists its builds.
+TORCH_INDEX ?=
 BIN := $(CURDIR)/.venv/bin
 PIP := "$(BIN)/pip" install --quiet --disable-pip-version-check --constraint constraints.txt
 RUN := PATH="$(BIN):$$PATH"
 SOURCES := pyproject.toml constraints.txt
+
+# The pinned packages have no builds for other versions.
+CHECK_VERSION := -c 'import sys; v = sys.version_info[:2]; (3, 11) <= v <= (3, 13) or sys.exit( \
+	"make needs Python 3.11, 3.12 or 3.13, but %s is %d.%d; " % ((sys.executable,) + v) + sys.argv[1])'
 
 .PHONY: quick paper snapshot install test fast lint pins
 
@@ -37,16 +43,25 @@ pins:
 		| sed 's/+.*//' > constraints.txt
 
 .venv/pyvenv.cfg:
+	@$(PYTHON) $(CHECK_VERSION) "name another, as in: make PYTHON=python3.12"
 	$(PYTHON) -m venv .venv
 
 # pysubgroup asks for numpy below 2, though it runs on ours.
 .venv/workflow.done: $(SOURCES) | .venv/pyvenv.cfg
-	$(PIP) --editable '.[workflow]' pypremise
+	@"$(BIN)/python" $(CHECK_VERSION) "delete .venv, and run: make PYTHON=python3.12"
+	$(PIP) --editable '.[workflow,pypremise]'
 	$(PIP) --no-deps pysubgroup
 	touch $@
 
 # spaCy's English model is no package of the index. conda-forge has it, and so has spaCy's site.
 .venv/dev.done: .venv/workflow.done
+ifneq ($(TORCH_INDEX),)
+	$(PIP) --index-url "$(TORCH_INDEX)" --no-deps torch
+else ifeq ($(shell uname),Linux)
+	@"$(BIN)/pip" show --quiet torch 2>/dev/null || echo "On Linux, PyTorch's usual build downloads" \
+		"about 3 GB, for CUDA. For the CPU alone, stop now and run:" \
+		"make install TORCH_INDEX=https://download.pytorch.org/whl/cpu"
+endif
 	$(PIP) --editable '.[dev]'
 	if command -v micromamba >/dev/null; then \
 		micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/tagger" --no-deps \

@@ -7,7 +7,6 @@ dependencies:
   - pip
   - pip:
       - --constraint constraints.txt
-      - --editable .[workflow]
-      - pypremise
+      - --editable .[workflow,pypremise]
 # pysubgroup cannot be listed, since it asks for numpy below 2. Its miner is skipped until you run:
 #   pip install --no-deps pysubgroup

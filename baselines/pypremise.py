@@ -4,6 +4,7 @@ The package's `Premise` class is passed over: it leaves files in the home and te
 and takes a run that wrote nothing for one that found nothing.
 """
 
+import platform
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -29,16 +30,17 @@ OPTIONS = {
 }
 
 _PROGRAMS = {
-    "linux": "Premise_Linux",
-    "darwin": "Premise_Applesilicon",
-    "win32": "Premise_Windows.exe",
+    ("linux", "x86_64"): "Premise_Linux",
+    ("darwin", "arm64"): "Premise_Applesilicon",
+    ("win32", "AMD64"): "Premise_Windows.exe",
 }
 
 
 def mine(task: Task) -> Found:
-    if sys.platform not in _PROGRAMS:
-        raise Skip(f"pypremise ships no program for {sys.platform}")
-    program = Path(pypremise.io.__file__).with_name(_PROGRAMS[sys.platform])
+    machine = sys.platform, platform.machine()
+    if machine not in _PROGRAMS:
+        raise Skip(f"pypremise ships no program for {' on '.join(machine)}")
+    program = Path(pypremise.io.__file__).with_name(_PROGRAMS[machine])
     options, dataset = task.options, task.dataset
     if options["min_rows"] > 1:  # its time grows with the square of the vocabulary
         dataset = without_rare_tokens(dataset, options["min_rows"])
