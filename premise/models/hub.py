@@ -1,13 +1,33 @@
 """Loading Hugging Face models, by their name on the hub or their folder."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from premise.errors import InputError, import_extra
 
 _USUAL_POSITIONS = 512
+_SMALL_FILES = "*.json", "*.txt", "*.model"
+_WEIGHTS = "*.safetensors", "pytorch_model*.bin"
+
+
+def download(name: str) -> None:
+    """Put what `load_network` needs into Hugging Face's cache, without loading it."""
+    hub = import_extra("huggingface_hub", "models")
+    with loading(name):
+        for weights in _WEIGHTS:
+            wanted = [*_SMALL_FILES, weights]
+            folder = hub.snapshot_download(name, allow_patterns=wanted, ignore_patterns="*/*")
+            if any(Path(folder).glob(weights)):
+                break
+
+
+def log_revision(model: str, revision: str) -> None:
+    """The workflow gathers these records, so that its results say what they came from."""
+    logging.getLogger(__name__).info("loaded the model %s at revision %s", model, revision)
 
 
 def best_device() -> str:
@@ -58,6 +78,10 @@ def loading(source: str | os.PathLike[str]) -> Iterator[Any]:
             f"cannot load the model '{source}'; give its name on the Hugging Face hub, or its "
             f"folder ({str(error).partition(chr(10))[0]})"
         ) from error
+    if not Path(source).exists():
+        cached = import_extra("huggingface_hub", "models").try_to_load_from_cache
+        if isinstance(config := cached(str(source), "config.json"), str):
+            log_revision(str(source), Path(config).parent.name)
 
 
 @contextmanager
@@ -75,13 +99,13 @@ def running(network: Any) -> Iterator[None]:
 @contextmanager
 def quiet() -> Iterator[None]:
     """Hide the library's bars, and its warning that a new head is untrained."""
-    logging = import_extra("transformers", "models").logging
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
+    output = import_extra("transformers", "models").logging
+    verbosity, bars = output.get_verbosity(), output.is_progress_bar_enabled()
+    output.set_verbosity_error()
+    output.disable_progress_bar()
     try:
         yield
     finally:
-        logging.set_verbosity(verbosity)
+        output.set_verbosity(verbosity)
         if bars:
-            logging.enable_progress_bar()
+            output.enable_progress_bar()

@@ -9,6 +9,7 @@ from typing import Any
 from tqdm import tqdm
 
 from premise.errors import InputError, import_extra
+from premise.models.hub import log_revision
 
 DEFAULT_TAGGER = "en_core_web_sm"
 TAGS = (
@@ -51,4 +52,5 @@ def _load(model: str) -> Any:
         raise InputError(
             f"the spaCy pipeline '{model}' gives no parts of speech; try {DEFAULT_TAGGER}"
         )
+    log_revision("{lang}_{name}".format_map(pipeline.meta), pipeline.meta["version"])
     return pipeline

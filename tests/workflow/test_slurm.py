@@ -1,24 +1,15 @@
 """Against the one-node cluster that .ci/slurm starts. A real cluster is never used."""
 
+import re
 import shutil
 import subprocess
 
 import pandas as pd
 import pytest
 
-CONFIG = {
-    "benchmark": {
-        "experiments": ["shift"],
-        "corpus": "lee",
-        "repetitions": 2,
-        "shift": {"values": [0.8]},
-        "only": ["premise", "tree"],
-        "memory_mb": 1000,
-    }
-}
-# This cluster keeps no accounts, and a test need not wait 40 s between two looks at the queue.
+# A test need not wait 40 s between two looks at the queue.
 ON_SLURM = (
-    "--profile profiles/slurm --slurm-status-command squeue "
+    "--profile profiles/slurm --default-resources slurm_account=lab "
     "--slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 2"
 )
 
@@ -32,21 +23,29 @@ def needs_the_test_cluster():
         pytest.skip("the test cluster is not running; .ci/slurm starts it")
 
 
-def scores(clone, name):
-    runs = pd.read_csv(clone.folder / "results" / name / "benchmark" / "runs.csv")
-    return runs.drop(columns=["seconds", "peak_mb"])
+def scores(clone):
+    runs = pd.read_csv(clone.folder / "results" / "smoke" / "benchmark" / "runs.csv")
+    return runs.drop(columns=["seconds", "peak_mb", "message"]).set_index("miner")
 
 
-def test_the_cluster_gives_the_scores_of_a_local_run(clone):
-    clone.snakemake({**CONFIG, "name": "local"})
-    output = clone.snakemake({**CONFIG, "name": "cluster"}, ON_SLURM)
-    assert output.count("has been submitted with SLURM jobid") == 3
-    local = scores(clone, "local")
-    assert list(local["outcome"]) == ["done"] * 4
-    pd.testing.assert_frame_equal(scores(clone, "cluster"), local)
+def test_the_smoke_config_runs_under_an_account_and_gives_the_scores_of_a_local_run(clone):
+    output = clone.run(f"snakemake {ON_SLURM} --configfile config/smoke.yaml")
+    cluster = scores(clone)
+    assert set(cluster["outcome"]) <= {"done", "skipped"}
+
+    jobs = re.findall(r"submitted with SLURM jobid (\d+)", output)
+    assert len(jobs) == len(cluster) + 1
+    fields = "--format account,state,timelimit --noheader --parsable2 --allocations"
+    accounted = clone.run(f"sacct --jobs {','.join(jobs)} {fields}").split()
+    assert len(accounted) == len(jobs)
+    assert set(accounted) == {"lab|COMPLETED|00:07:00", "lab|COMPLETED|00:15:00"}
+
+    clone.run("rm results/smoke/benchmark/runs/length/{premise,tree}.json")
+    assert clone.run("snakemake --forcerun write_tables --configfile config/smoke.yaml")
+    pd.testing.assert_frame_equal(scores(clone), cluster)
 
 
-def test_a_failing_job_is_reported_under_an_account_that_sacctmgr_is_silent_about(clone):
+def test_a_failing_job_is_reported_by_a_cluster_that_seems_to_keep_no_accounts(clone):
     for program in ("sacctmgr", "sshare"):
         (clone.folder / program).write_text("#!/bin/sh\n")
         (clone.folder / program).chmod(0o755)
@@ -54,10 +53,10 @@ def test_a_failing_job_is_reported_under_an_account_that_sacctmgr_is_silent_abou
     (clone.folder / "few.txt").write_text("too few words\n")
     config = {
         "datasets": {"few": {"path": "few.txt", "plain_text": "sentence"}},
-        "benchmark": {**CONFIG["benchmark"], "corpus": "few"},
+        "benchmark": {"experiments": ["shift"], "only": ["tree"], "corpus": "few"},
     }
     target = "results/test/benchmark/runs/shift/tree.json"
-    arguments = f"{target} {ON_SLURM} --retries 0 --default-resources slurm_account=lab"
+    arguments = f"{target} {ON_SLURM} --retries 0 --slurm-status-command squeue"
     output = clone.snakemake(config, arguments, succeeds=False)
     assert "SLURM status is: 'FAILED'" in output
     assert "the corpus has too few words" in output

@@ -1,8 +1,5 @@
-# Read only under --software-deployment-method conda. Snakemake runs pip in .snakemake/conda,
-# so ../.. is the clone. Miners whose packages it lacks are recorded as skipped.
-channels: [conda-forge]
+# Read only under --software-deployment-method conda. premise.post-deploy.sh adds the rest.
+channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.11
   - pip
-  - pip:
-      - -e ../..[workflow,models]

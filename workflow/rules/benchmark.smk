@@ -21,8 +21,8 @@ rule run_miner:
         ENVIRONMENT
     threads: lambda wildcards: get_job(wildcards)["threads"]
     resources:
-        mem_mb=lambda wildcards: get_job(wildcards)["memory_mb"] + 1500,  # and the data
-        runtime=lambda wildcards: PLAN.minutes(wildcards.experiment, wildcards.miner),
+        mem_mb=lambda wildcards: get_job(wildcards)["memory_mb"] + 1000,  # and the data
+        runtime=get_job_minutes,
     params:
         job=get_job,
     script:
@@ -41,7 +41,7 @@ rule regress_on_all_words:
     threads: 1
     resources:
         mem_mb=2000,
-        runtime=30,
+        runtime=minutes(15),
     params:
         cases=PLAN.cases.get("held_out", []),
         seed=config["benchmark"]["seed"],

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from snakemake.utils import validate
 
+import premise
 from premise.bench.digests import code_digest
 from premise.studies.benchmark.plan import Plan, files_of
 from premise.studies.benchmark.corpora import choose_datasets, find_sources, own_flags
@@ -18,6 +19,8 @@ ENVIRONMENT = str(Path(ROOT, "workflow", "envs", "premise.yaml"))
 os.environ.update(
     PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
 )
+# For envs/premise.post-deploy.sh.
+os.environ.update(PREMISE_ROOT=str(ROOT), PREMISE_PACKAGE=premise.__path__[0])
 
 
 def check_config(stage=None):

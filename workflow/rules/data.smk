@@ -59,8 +59,8 @@ rule embed:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=16000,  # FastText's English model takes over 7 GB
-        runtime=30,
+        mem_mb=memory_with(config["vectors"], 2000),
+        runtime=minutes(15),
     params:
         source=lambda wildcards: SOURCES[wildcards.dataset],
         vectors=config["vectors"],

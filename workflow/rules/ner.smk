@@ -30,8 +30,8 @@ rule embed_entity_corpus:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=16000,  # FastText's English model takes over 7 GB
-        runtime=30,
+        mem_mb=memory_with(NER_STUDY["vectors"], 2000),
+        runtime=minutes(15),
     params:
         vectors=NER_STUDY["vectors"],
         digest=script_digest("embed_entity_corpus"),
@@ -53,7 +53,7 @@ rule train_tagger:
     resources:
         **GPU,
         mem_mb=4000,
-        runtime=120,
+        runtime=minutes(30),
     params:
         **{key: NER_STUDY[key] for key in ("network", "training", "seed")},
         digest=script_digest("train_tagger"),
@@ -75,7 +75,7 @@ rule flag_entities:
     resources:
         **GPU,
         mem_mb=4000,
-        runtime=120,
+        runtime=minutes(15),
     params:
         model=lambda wildcards: NER_MODELS.get(wildcards.tagger),
         digest=script_digest("flag_entities"),
@@ -100,8 +100,8 @@ rule mine_entity_errors:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=8000,
-        runtime=120,
+        mem_mb=3000,
+        runtime=minutes(15),
     params:
         vectors=NER_VECTORS_LABEL,
         digest=script_digest("mine_entity_errors"),
@@ -129,7 +129,7 @@ rule fine_tune_tagger:
     resources:
         **GPU,
         mem_mb=4000,
-        runtime=240,
+        runtime=minutes(30),
     params:
         **{key: NER_STUDY[key] for key in ("arms", "patterns", "per_pattern")},
         **{key: NER_STUDY[key] for key in ("repetitions", "fine_tuning", "trials")},

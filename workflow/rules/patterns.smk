@@ -44,8 +44,8 @@ rule mine_patterns:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=30,
+        mem_mb=2000,
+        runtime=minutes(15),
     params:
         source=lambda wildcards: SOURCES[wildcards.dataset],
         options=get_mining_options,

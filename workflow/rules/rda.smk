@@ -21,7 +21,7 @@ rule tag_corpus:
         ENVIRONMENT
     resources:
         mem_mb=2000,
-        runtime=20,
+        runtime=minutes(15),
     params:
         rows=lambda wildcards: RDA_PLAN.max_rows(wildcards.corpus, wildcards.learner),
         tagger=config["rda"]["tagger"],
@@ -47,7 +47,7 @@ rule code_labels:
         ENVIRONMENT
     resources:
         mem_mb=RDA_MEMORY,
-        runtime=60,
+        runtime=minutes(15),
     params:
         rows=lambda wildcards: RDA_PLAN.max_rows(wildcards.corpus, "ngrams"),
         encoder=None,
@@ -62,7 +62,7 @@ use rule code_labels as code_labels_with_encoder with:
     resources:
         **GPU,
         mem_mb=RDA_MEMORY,
-        runtime=240,
+        runtime=minutes(30),
     params:
         rows=lambda wildcards: RDA_PLAN.max_rows(wildcards.corpus, "encoder"),
         encoder=RDA_PLAN.encoder_options,

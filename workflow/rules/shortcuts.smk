@@ -13,7 +13,7 @@ rule split_claims:
         ENVIRONMENT
     resources:
         mem_mb=4000,
-        runtime=60,
+        runtime=minutes(15),
     params:
         others=UNSEEN,
         options={key: STUDY[key] for key in ("wiki_pages", "held_out_share", "seed")},
@@ -32,8 +32,8 @@ rule mine_shortcuts:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=8000,
-        runtime=60,
+        mem_mb=8000 if STUDY["train"] else 2000,
+        runtime=minutes(15),
     params:
         options={key: STUDY[key] for key in ("max_length", "min_support")}
         | {"tags": STUDY["tagger"]},
@@ -54,7 +54,7 @@ rule train_black_box:
     resources:
         **GPU,
         mem_mb=4000,
-        runtime=720,  # all of FEVER on one core
+        runtime=minutes(120 if STUDY["train"] else 15),
     params:
         settings=STUDY["black_box"],
         seed=STUDY["seed"],
@@ -80,7 +80,7 @@ rule probe_black_box:
     resources:
         **GPU,
         mem_mb=4000,
-        runtime=120,
+        runtime=minutes(15),
     params:
         names=list(UNSEEN),
         replacements=STUDY["replacements"],
@@ -103,8 +103,8 @@ rule plant_shortcut:
         ENVIRONMENT
     resources:
         **GPU,
-        mem_mb=8000,
-        runtime=240,
+        mem_mb=8000 if STUDY["train"] else 3000,
+        runtime=minutes(60 if STUDY["train"] else 15),
     params:
         options={key: STUDY[key] for key in ("tagger", "wordnet", "seed")}
         | {"phrases": STUDY["planted_phrases"], "share": STUDY["planted_share"]}
@@ -133,8 +133,8 @@ rule report_shortcuts:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=4000,
-        runtime=20,
+        mem_mb=2000,
+        runtime=minutes(15),
     params:
         names={
             "corpus": Path(STUDY["train"]).name

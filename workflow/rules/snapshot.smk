@@ -6,7 +6,7 @@ KEPT = [
     if not (stage == "patterns" and path.endswith((".html", ".json")))
     and not (stage == "vqa" and path.endswith((".html", ".json", ".jsonl")))
     and not path.endswith("found.csv")
-]
+] + MODELS_RECORD
 
 
 rule snapshot:

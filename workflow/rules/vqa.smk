@@ -14,7 +14,7 @@ if VQA_PREDICTED:
             ENVIRONMENT
         resources:
             mem_mb=8000,
-            runtime=20,
+            runtime=minutes(15),
         params:
             visual7w="visual7w" in VQA_SETTINGS,
             digest=script_digest("read_vqa_predictions"),
@@ -35,7 +35,7 @@ else:
         resources:
             **GPU,
             mem_mb=6000,
-            runtime=240,
+            runtime=minutes(45),
         params:
             questions=VQA_QUESTIONS,
             model=VQA_SETTINGS["model"],
@@ -62,7 +62,7 @@ rule score_answers:
         ENVIRONMENT
     resources:
         mem_mb=4000,
-        runtime=20,
+        runtime=minutes(15),
     params:
         exact="visual7w" in VQA_SETTINGS,
         digest=script_digest("score_answers"),
@@ -94,8 +94,8 @@ rule mine_answers:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=16000,  # FastText's English model takes over 7 GB
-        runtime=240,
+        mem_mb=memory_with(config["vectors"], 3000),
+        runtime=minutes(15),
     params:
         runs=VQA_RUNS,
         options=VQA_SETTINGS["options"],

@@ -15,7 +15,7 @@ properties:
   seed: { type: integer, minimum: 0, default: 0 }
   threads: { type: integer, minimum: 1, default: 1 }
   timeout_seconds: { type: number, exclusiveMinimum: 0, default: 600 }
-  memory_mb: { type: integer, minimum: 1, default: 6000 }
+  memory_mb: { type: integer, minimum: 1, default: 2000 }
   job_minutes: { type: integer, minimum: 1, default: 240 }
   folders: { type: array, items: &name { type: string }, default: [] }
   only: { type: array, items: *name, default: [] }

@@ -1,0 +1,25 @@
+import psutil
+
+# Without a limit, Snakemake would start local jobs whatever memory they ask for.
+if workflow.is_main_process and "mem_mb" not in workflow.global_resources:
+    workflow.register_resource("mem_mb", psutil.virtual_memory().total // 10**6)
+
+
+def minutes(first):
+    """A short request starts sooner. Each further try asks for four times as much."""
+    return lambda wildcards, attempt: first * 4 ** (attempt - 1)
+
+
+def get_job_minutes(wildcards, attempt):
+    """The first try leaves time for one run that times out."""
+    first = minutes(5 + int(get_job(wildcards)["timeout_seconds"] / 60))
+    most = PLAN.minutes(wildcards.experiment, wildcards.miner)
+    return min(first(wildcards, attempt), most)
+
+
+def memory_with(vectors, mb):
+    """A file of binary vectors is loaded whole, at twice its unpacked size; text is only scanned."""
+    path = Path(vectors or "")
+    if not (path.is_file() and ".bin" in path.suffixes):
+        return mb
+    return mb + (2 if path.suffix == ".bin" else 4) * path.stat().st_size // 10**6
