@@ -14,6 +14,10 @@ KINDS: dict[str, type["Condition"]] = {}
 """Every kind that has been defined, by the name that stands for it in a saved result."""
 
 
+class Unavailable(Exception):
+    """A kind of condition cannot be proposed here. The search goes on, and notes the reason."""
+
+
 @dataclass(frozen=True)
 class Condition(ABC):
     """True or false of each row. Its fields are what a saved result stores."""

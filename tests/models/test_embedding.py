@@ -1,0 +1,69 @@
+"""The real word vectors, and what happens where they cannot be had."""
+
+import os
+import socket
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from premise.conditions.classes import WordClass
+from premise.conditions.lexicon import cosines
+from premise.core.conditions import Unavailable
+from premise.models.embedding import embed
+
+COLOURS = {"red", "blue", "green", "yellow", "black", "white", "brown", "orange", "pink", "purple"}
+ASK_TWICE = """
+from premise.core.conditions import Unavailable
+from premise.models.embedding import embed
+for _ in range(2):
+    try:
+        embed(["red"])
+    except Unavailable as reason:
+        print(reason)
+"""
+
+
+@pytest.fixture
+def model():
+    try:
+        embed(["red"])
+    except Unavailable as reason:
+        pytest.skip(str(reason))
+
+
+def test_like_words_are_near_and_unknown_ones_have_no_vector(model):
+    vectors = embed(["red", "blue", "court", "zebra", "zebras", "qxzzy"])
+    nearness = cosines(vectors)
+    assert nearness[0, 1] > 0.4 > 0.15 > nearness[0, 2]
+    assert nearness[3, 4] > 0.99
+    assert not vectors[5].any()
+
+
+def test_the_colours_are_a_class_of_real_questions(model, real_flags):
+    rows = real_flags("visual7w")
+    truth = WordClass(tuple(COLOURS)).holds(rows)
+    scores = [
+        2 * np.sum(truth[each.rows]) / (len(each.rows) + truth.sum())
+        for each in WordClass.propose(rows)
+    ]
+    assert max(scores) > 0.95
+
+
+@pytest.mark.parametrize("hub", ["offline", "refusing", "silent"])
+def test_without_the_hub_the_reason_comes_at_once(hub, tmp_path):
+    with socket.socket() as server:
+        server.bind(("127.0.0.1", 0))
+        if hub == "silent":
+            server.listen()
+        settings = {
+            "HF_HOME": str(tmp_path),
+            "HF_HUB_CACHE": str(tmp_path),
+            "HF_HUB_OFFLINE": str(int(hub == "offline")),
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.getsockname()[1]}",
+            "no_proxy": "127.0.0.1",
+        }
+        command = [sys.executable, "-c", ASK_TWICE]
+        said = subprocess.check_output(command, env=os.environ | settings, text=True, timeout=60)
+    assert said.count("run once with access to Hugging Face") == 2
