@@ -82,7 +82,6 @@ def mine(
     if adjust_for.names and objective == "paper":
         raise InputError("the paper's objective has no covariates; use the objective 'label'")
 
-    target = Flags(dataset.errors.astype(float), np.ones(len(dataset)))
     mined, mined_rows, held_rows = dataset, np.arange(len(dataset)), np.arange(0)
     if holdout:
         mined_rows, held_rows = _split(dataset, holdout, seed)
@@ -119,7 +118,7 @@ def mine(
             settings["covariates"] = list(adjust_for.names)
             patterns, saved_bits = label.search(
                 mined,
-                target.take(mined_rows),
+                Flags(mined.outcomes, np.ones(len(mined))),
                 adjust_for.take(mined_rows),
                 clauses=clauses,
                 alpha=alpha,
@@ -129,7 +128,11 @@ def mine(
 
     patterns.sort(key=lambda pattern: (-round(pattern.gain_bits or 0, 6), pattern.clauses))
     if holdout:
-        held = dataset.take(held_rows), target.take(held_rows), adjust_for.take(held_rows)
+        held = (
+            dataset.take(held_rows),
+            Flags(dataset.outcomes[held_rows], np.ones(len(held_rows))),
+            adjust_for.take(held_rows),
+        )
         patterns = confirm(patterns, *held)
     return Result.of(mined, patterns, miner="premise", settings=settings, saved_bits=saved_bits)
 

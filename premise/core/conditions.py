@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from math import log2
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,6 +68,19 @@ class Proposal:
     condition: Condition
     rows: NDArray[np.integer]
     bits: float
+    joins: bool = True
+    """If not, it enters a conjunction only in place of another condition with its terms."""
+
+    @classmethod
+    def among(cls, conditions: Sequence[Condition], rows: Rows) -> list[Self]:
+        """Each at the price of naming one of these."""
+        bits = choice_bits(len(conditions))
+        return [cls(each, np.flatnonzero(each.holds(rows)), bits) for each in conditions]
+
+
+def choice_bits(n_choices: int) -> float:
+    """The price of one of so many conditions. The surplus keeps false alarms rare."""
+    return log2(max(n_choices, 1)) + 3.5
 
 
 @dataclass(frozen=True)

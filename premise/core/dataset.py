@@ -1,7 +1,9 @@
-"""Rows, each flagged as an error or as correct."""
+"""Rows, each flagged as an error or as correct, or with a score."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import isfinite
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +19,9 @@ class Dataset(Rows):
     """What a miner reads. Build one with `premise.load` or `Dataset.from_texts`."""
 
     errors: NDArray[np.bool_]
+    """With scores, the rows that are worse than the mean. They serve only as examples."""
+    scores: NDArray[np.float64] | None = None
+    lower_is_better: bool = False
 
     @classmethod
     def from_texts(
@@ -37,8 +42,25 @@ class Dataset(Rows):
             errors=flags,
             texts=rows,
             lengths=lengths,
+            sequences=token_ids,
             tokenizer=tokenizer,
         )
+
+    def with_scores(self, scores: Iterable[Any], lower_is_better: bool = False) -> Self:
+        values = as_numbers(scores, len(self), "score")
+        mean = values.mean() if len(values) else 0
+        worse = values > mean if lower_is_better else values < mean
+        return replace(self, errors=worse, scores=values, lower_is_better=lower_is_better)
+
+    @property
+    def outcomes(self) -> NDArray[np.float64]:
+        """The scores, or 1 for an error and 0 for a correct row."""
+        return self.errors.astype(float) if self.scores is None else self.scores
+
+    @property
+    def losses(self) -> NDArray[np.float64]:
+        """The outcomes, signed so that higher is worse."""
+        return self.outcomes if self.scores is None or self.lower_is_better else -self.scores
 
     def __repr__(self) -> str:
         return f"Dataset({len(self)} rows, {self.n_errors} errors, {len(self.vocabulary)} tokens)"
@@ -46,6 +68,24 @@ class Dataset(Rows):
     @property
     def n_errors(self) -> int:
         return int(np.count_nonzero(self.errors))
+
+
+def as_numbers(
+    values: Iterable[Any], n_rows: int, what: str, *, optional: bool = False
+) -> NDArray[np.float64]:
+    """One finite number a row or, if `optional`, NaN."""
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise InputError(f"give a list with one {what} a row, not {values!r:.40}")
+    cells = values.tolist() if hasattr(values, "tolist") else list(values)
+    if len(cells) != n_rows:
+        raise InputError(f"there are {n_rows} texts but {len(cells)} {what}s; give one a text")
+    numbers = np.full(n_rows, np.nan)
+    for row, cell in enumerate(cells):
+        with suppress(TypeError, ValueError, OverflowError):
+            numbers[row] = float(cell)
+        if not (isfinite(numbers[row]) or (optional and str(cell) in ("None", "nan", "<NA>"))):
+            raise InputError(f"the {what} at index {row} is {cell!r:.40}; give a finite number")
+    return numbers
 
 
 _SPELLINGS = {

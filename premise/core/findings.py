@@ -2,15 +2,40 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from premise._version import __version__
 from premise.core.columns import Columns
 from premise.core.counting import count_pattern
 from premise.core.dataset import Dataset
-from premise.core.jsonable import as_json
-from premise.core.pattern import Pattern
+from premise.core.jsonable import OMIT, OMIT_DEFAULT, as_json
+from premise.core.pattern import Effect, Pattern
+from premise.core.targets import Scale
 from premise.core.tokenizer import Tokenizer
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """What was explained, over all rows."""
+
+    kind: Literal["flags", "scores", "change"]
+    overall: Effect
+    of_scores: bool = False
+    lower_is_better: bool = False
+    models: tuple[str, str] | None = None
+    """The old one and the new one."""
+    p_value: float | None = None
+    """Of a change: two-sided and paired."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """A question of its own within a result, such as one confusion of two classes."""
+
+    kind: Literal["confusion", "entities", "model", "group"]
+    names: tuple[str, ...]
+    count: int
+    findings: "Findings"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,8 +53,23 @@ class Findings:
     columns: Columns | None = None
     version: str = __version__
     """The release that found the patterns."""
-    dataset: Dataset | None = field(default=None, compare=False, repr=False)
-    """The mined rows, which reports take examples from. Never saved."""
+    source: str | None = field(default=None, metadata=OMIT_DEFAULT)
+    """The file that was read."""
+    summary: Summary | None = field(default=None, metadata=OMIT_DEFAULT)
+    scale: Scale | None = field(default=None, metadata=OMIT_DEFAULT)
+    """Turns the patterns' weights into a prediction."""
+    leads: tuple[Pattern, ...] = field(default=(), metadata=OMIT_DEFAULT)
+    """The best patterns that fell short of the evidence needed. They may well be chance."""
+    chance_leads: float | None = field(default=None, metadata=OMIT_DEFAULT)
+    """How many leads as strong as the weakest of these come from shuffled outcomes, on average."""
+    detectable: tuple[float, float] | None = field(default=None, metadata=OMIT_DEFAULT)
+    """A share of the rows, and the mean that they would need to be found half of the time."""
+    notes: tuple[str, ...] = field(default=(), metadata=OMIT_DEFAULT)
+    parts: tuple[Part, ...] = field(default=(), metadata=OMIT_DEFAULT)
+    dataset: Dataset | None = field(default=None, compare=False, repr=False, metadata=OMIT)
+    """The mined rows, which reports take examples from."""
+    before: Dataset | None = field(default=None, compare=False, repr=False, metadata=OMIT)
+    """In a comparison, the same rows under the old model."""
 
     @classmethod
     def of(
@@ -51,6 +91,7 @@ class Findings:
             saved_bits=saved_bits,
             tokenizer=dataset.tokenizer,
             columns=dataset.columns,
+            source=dataset.source,
             dataset=dataset,
         )
 

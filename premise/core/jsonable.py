@@ -9,6 +9,8 @@ import numpy as np
 
 OMIT_DEFAULT = {"omit_default": True}
 """Metadata for a field that is saved only when set, so that older releases can read the rest."""
+OMIT = {"omit": True}
+"""Metadata for a field that is never saved."""
 
 
 def as_json(value: Any) -> Any:
@@ -27,6 +29,7 @@ def as_json(value: Any) -> Any:
         return {
             field.name: as_json(getattr(value, field.name))
             for field in fields(value)
-            if field.metadata != OMIT_DEFAULT or getattr(value, field.name) != field.default
+            if field.metadata != OMIT
+            and (field.metadata != OMIT_DEFAULT or getattr(value, field.name) != field.default)
         }
     return str(value)

@@ -17,6 +17,23 @@ Direction = Literal["error", "correct"]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Effect:
+    """The outcome in some rows: their error rate, or their mean score."""
+
+    mean: float
+    """In a comparison, the new model's."""
+    interval: tuple[float, float]
+    """At 95%, by the number of items and not of rows."""
+    n_items: int
+    expected: float | None = field(default=None, metadata=OMIT_DEFAULT)
+    """What the covariates and the other patterns predict for these rows."""
+    before: float | None = field(default=None, metadata=OMIT_DEFAULT)
+    """In a comparison, the old model's mean, and the rows that got worse and better."""
+    n_worse: int | None = field(default=None, metadata=OMIT_DEFAULT)
+    n_better: int | None = field(default=None, metadata=OMIT_DEFAULT)
+
+
+@dataclass(frozen=True, kw_only=True)
 class HeldOut:
     """How a pattern fared on rows that the miner did not see."""
 
@@ -24,6 +41,8 @@ class HeldOut:
     n_correct: int
     p_value: float
     """One-sided, in the pattern's direction."""
+    mean: float | None = field(default=None, metadata=OMIT_DEFAULT)
+    """The mean score, for a result on scores."""
 
     @property
     def confirmed(self) -> bool:
@@ -41,7 +60,7 @@ class Pattern:
     lift: float
     """The error rate where the pattern holds, over the error rate of all rows."""
     p_value: float
-    """Fisher's one-sided p, not corrected for the search."""
+    """One-sided, not corrected for the search. Fisher's for independent flags."""
     excess_errors: float
     """Errors beyond those expected without the pattern; negative where it leans to correct."""
     gain_bits: float | None = None
@@ -50,6 +69,10 @@ class Pattern:
     """For each condition, the bits on the target that the pattern would lose without it."""
     held_out: HeldOut | None = None
     other_conditions: tuple[Condition, ...] = field(default=(), metadata=OMIT_DEFAULT)
+    effect: Effect | None = field(default=None, metadata=OMIT_DEFAULT)
+    """None from a miner other than the label objective."""
+    weight: float | None = field(default=None, metadata=OMIT_DEFAULT)
+    """What it adds to a row's logit in `Result.predict`."""
 
     def __str__(self) -> str:
         return " & ".join(map(str, self.conditions))
@@ -72,8 +95,8 @@ class Pattern:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The 95% Wilson interval of the error rate."""
-        return wilson_interval(self.n_errors, self.n_rows)
+        """The 95% interval of the error rate, or of the mean score."""
+        return self.effect.interval if self.effect else wilson_interval(self.n_errors, self.n_rows)
 
 
 def format_clauses(clauses: Clauses) -> str:

@@ -42,6 +42,19 @@ class Rows:
     """How the rows were read, if they came from a table."""
     cells: Mapping[str, NDArray[np.object_]] = field(default_factory=dict)
     """The mined, gold and predicted columns as written, for showing examples."""
+    sequences: NDArray[np.int32] | None = None
+    """The rows' token ids in order, laid end to end. None where the order is not known."""
+    numbers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    """Columns whose ranges may explain errors. NaN stands for an empty cell."""
+    items: NDArray[np.int64] | None = None
+    """Rows with the same number belong together. With None, rows with the same text do."""
+    source: str | None = None
+    """The file that the rows came from."""
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: type, handler: Any) -> Any:
+        """Rows are never read from a saved result."""
+        return {"type": "none"}
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -49,12 +62,19 @@ class Rows:
     def take(self, rows: NDArray[np.integer]) -> Self:
         """The rows with these indices, over the same vocabulary."""
         arrays = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        sequences = arrays.pop("sequences")
+        if sequences is not None:
+            starts, lengths = (self.lengths.cumsum() - self.lengths)[rows], self.lengths[rows]
+            shifts = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+            sequences = sequences[shifts + np.arange(len(shifts))]
         return replace(
             self,
             matrix=self.matrix[rows],
             texts=[self.texts[row] for row in rows],
             metadata={name: values[rows] for name, values in self.metadata.items()},
             cells={name: values[rows] for name, values in self.cells.items()},
+            numbers={name: values[rows] for name, values in self.numbers.items()},
+            sequences=sequences,
             **{name: each[rows] for name, each in arrays.items() if isinstance(each, np.ndarray)},
         )
 
@@ -68,6 +88,36 @@ class Rows:
                 held[rows[starts[index] : starts[index + 1]]] += 1
             covered &= held == 1
         return covered
+
+    @cached_property
+    def item_ids(self) -> NDArray[np.int64]:
+        """Each row's item, numbered from 0."""
+        keys = self._text_keys() if self.items is None else self.items
+        return np.unique(keys, return_inverse=True)[1]
+
+    def _text_keys(self) -> NDArray[Any]:
+        """Equal for equal texts, whatever their categories: four models may share a question."""
+        columns = self.columns or Columns()
+        if columns.category and not columns.worded:
+            return np.arange(len(self))
+        hashes = np.random.default_rng(0).integers(2**64, size=self.matrix.shape[1], dtype="u8")
+        hashes[~self.is_word] = 0
+        _, keys, counts = np.unique(self.matrix @ hashes, return_inverse=True, return_counts=True)
+        # Only the few rows that share their words need comparing as written.
+        texts = [self.cells[name] for name in columns.worded if name in self.cells] or [self.texts]
+        seen: defaultdict[tuple[Any, ...], int] = defaultdict(count(len(self)).__next__)
+        for row in np.flatnonzero(counts[keys] > 1).tolist():
+            keys[row] = seen[int(keys[row]), *(str(column[row]) for column in texts)]
+        return keys
+
+    @cached_property
+    def is_word(self) -> NDArray[np.bool_]:
+        """For each token, whether it is of a text and not the value of a category."""
+        columns = self.columns or Columns()
+        marks = tuple(columns.marks[name] for name in columns.category)
+        if not marks:
+            return np.ones(len(self.vocabulary), bool)
+        return np.array([not token.startswith(marks) for token in self.vocabulary], bool)
 
     @cached_property
     def token_ids(self) -> dict[str, int]:
@@ -93,6 +143,19 @@ def number_tokens(
     vocabulary = tuple(sorted(first_seen))
     ranks = np.argsort(list(map(number, vocabulary))).astype(np.int32)
     return vocabulary, ranks[np.asarray(ids)], np.array(lengths, np.int64)
+
+
+def number_items(values: Iterable[Any], n_rows: int) -> NDArray[np.int64]:
+    """A user's ids of items as numbers."""
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise InputError(f"items must be a list with one id a row, not {values!r:.40}")
+    names = list(map(str, values.tolist() if hasattr(values, "tolist") else values))
+    if len(names) != n_rows:
+        raise InputError(f"there are {n_rows} texts but {len(names)} items; give one id a text")
+    for row, name in enumerate(names):
+        if name in ("", "None", "nan", "<NA>"):
+            raise InputError(f"the item at index {row} is missing; give every row an id")
+    return np.unique(np.array(names, object), return_inverse=True)[1].astype(np.int64)
 
 
 def incidence_matrix(

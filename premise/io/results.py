@@ -5,48 +5,44 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
-from premise.core.columns import Columns
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings
-from premise.core.pattern import Clauses, Pattern
-from premise.core.tokenizer import Tokenizer
+from premise.core.jsonable import as_json
+from premise.core.pattern import Clauses
 from premise.errors import InputError
 from premise.io.stored import dump_json, read_stored, validate, write_stored
 
 Found = TypeVar("Found", bound=Findings)
 
-_FIELDS: dict[str, Any] = {
-    "version": str,
-    "miner": str,
-    "n_rows": int,
-    "n_errors": int,
-    "saved_bits": float | None,
-    "settings": dict[str, Any],
-    "tokenizer": Tokenizer,
-    "columns": Columns | None,
-    "patterns": tuple[Pattern, ...],
-}
+_REQUIRED = {"miner", "n_rows", "n_errors"}
 
 
 def write_result(result: Findings, path: str | PathLike[str]) -> None:
-    values = {name: getattr(result, name) for name in _FIELDS}
-    # A reader of format 1 would pass over the other conditions, and match the wrong rows.
-    values["format"] = 2 if any(pattern.other_conditions for pattern in result.patterns) else 1
-    write_stored(path, values, "patterns")
+    values = {"version": result.version} | as_json(result)
+    write_stored(path, values | {"format": 2 if _needs_format_2(result) else 1}, "patterns")
+
+
+def _needs_format_2(result: Findings) -> bool:
+    """A reader of format 1 would pass over these, and so match or count wrongly."""
+    return bool(
+        result.parts
+        or (result.summary and result.summary.kind != "flags")
+        or any(pattern.other_conditions for pattern in (*result.patterns, *result.leads))
+        or (result.columns and getattr(result.columns, "unit", None) == "entity")
+    )
 
 
 def read_result(kind: type[Found], path: str | PathLike[str], dataset: Dataset | None) -> Found:
     stored = read_stored(path, "patterns", newest=2)
     found = _clauses(stored, path) if stored["format"] == 1 else []
-    if stored["format"] == 1 and not {"miner", "n_rows", "n_errors"} <= stored.keys():
+    if stored["format"] == 1 and not stored.keys() >= _REQUIRED:
         if dataset is None:
             raise InputError(
                 f"{path} lacks the miner's name or the counts of rows and errors; count its "
                 "patterns on the mined data first: Result.load(path, dataset).save(new_path)"
             )
         return kind.from_clauses(dataset, found, miner=str(stored.get("miner", Path(path).stem)))
-    known = _FIELDS.keys() & stored.keys() | {"miner", "n_rows", "n_errors"}
-    result = kind(**{k: validate(_FIELDS[k], stored.get(k), f"{path}: {k}") for k in known})
+    result = validate(kind, stored, f"{path}: ")
     if not _is_consistent(result):
         raise InputError(f"{path}: its counts are impossible; mine again")
     return replace(result, dataset=dataset)

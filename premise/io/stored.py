@@ -43,6 +43,8 @@ def validate(kind: Any, value: Any, where: str) -> Any:
     except ValidationError as error:
         first = error.errors()[0]
         inside = "".join(f"[{step!r}]" for step in first["loc"])
+        if where.endswith(" ") and first["loc"]:  # a key of the file itself stands bare
+            inside = inside.replace(f"[{first['loc'][0]!r}]", str(first["loc"][0]), 1)
         raise InputError(f"{where}{inside}: {first['msg']}") from error
 
 

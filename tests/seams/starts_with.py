@@ -16,8 +16,7 @@ class StartsWith(Condition):
     @classmethod
     def propose(cls, rows):
         firsts = {tokens[0] for tokens in tokenize(rows.texts, rows.tokenizer) if tokens}
-        bits = np.log2(len(firsts)) + 3.5
-        return [Proposal(c, np.flatnonzero(c.holds(rows)), bits) for c in map(cls, sorted(firsts))]
+        return Proposal.among([cls(token) for token in sorted(firsts)], rows)
 
     def holds(self, rows):
         texts = tokenize(rows.texts, rows.tokenizer)
