@@ -1,6 +1,6 @@
 """Word classes: sets of words of like meaning, such as the colours."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -111,7 +111,15 @@ def _distinct_sets(lexicon: Lexicon, n_rows: int) -> list[tuple[list[int], float
             tightest[core] = max(tightest.get(core, (0.0, [])), (margin, members))
             votes[core][seed] = max(votes[core].get(seed, 0.0), _LEAST_VOTE + margin)
     totals = {core: sum(by_seed.values()) for core, by_seed in votes.items()}
-    return [(tightest[core][1], totals[core]) for core in sorted(totals, key=lambda c: -totals[c])]
+    # Variants of one class wait their turn, lest they crowd the other classes out.
+    variants: Counter[int] = Counter()
+    priority = {}
+    for core in sorted(totals, key=lambda core: -totals[core]):
+        variants[core[0]] += 1
+        priority[core] = -totals[core] / variants[core[0]]
+    return [
+        (tightest[core][1], totals[core]) for core in sorted(priority, key=priority.__getitem__)
+    ]
 
 
 def _grow(lexicon: Lexicon) -> Iterator[tuple[NDArray[np.int64], NDArray[np.float64]]]:

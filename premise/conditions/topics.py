@@ -39,11 +39,12 @@ _CLUSTER_COUNTS = 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64
 _ITERATIONS = 8
 _MAX_OVERLAP = 0.8
 
-_RULE_WORDS = 120
+_RULE_WORDS = 150
 _PRIOR_ROWS = 5
 _SCALE = 100
 _WIDTHS = {3: 0.6, 4: 0.85, 5: 1.15, 6: 1.6}
 """A rule's rows over its cluster's, by the words in its name: a wider cut has a longer name."""
+_MAX_ROWS_FOR_WIDTHS = 400_000
 _NAME_WORDS = max(_WIDTHS)
 _STEM_LETTERS = 5
 _MIN_COHERENCE = 0.17
@@ -97,6 +98,7 @@ def _readable_topics(
         clusters, votes = _distinct_clusters(_embed_texts(matrix, lexicon.vectors))
     support, by_word = matrix.sum(axis=0), matrix.T.tocsr()
     by_token, roots = rows.matrix.tocsc(), _roots(rows.lengths)
+    widths = _WIDTHS if len(rows) <= _MAX_ROWS_FOR_WIDTHS else {_NAME_WORDS: 1.0}
     sizes = np.diff(clusters.indptr).tolist()
     for size, inside, n_votes in zip(sizes, (clusters @ matrix).toarray(), votes, strict=True):
         words, weights = _typical_words(inside, support, size / len(sample))
@@ -111,7 +113,7 @@ def _readable_topics(
         ranked = -np.sort(-strength[sample])
         cuts = {
             max(1, int(ranked[min(int(width * size), len(sample) - 1)])): length
-            for length, width in reversed(_WIDTHS.items())
+            for length, width in reversed(widths.items())
         }
         for threshold, length in cuts.items():
             holds = strength >= threshold
