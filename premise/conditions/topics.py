@@ -64,6 +64,11 @@ class Topic(Condition):
     tokens: tuple[str, ...]
     weights: tuple[int, ...]
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.words or len(self.tokens) != len(self.weights):
+            raise ValueError("a topic needs words, and one weight for each of its tokens")
+
     @classmethod
     def propose(cls, rows: Rows) -> list[Proposal]:
         lexicon = read_lexicon(rows, _MAX_WORDS, without=_FUNCTION_WORDS)

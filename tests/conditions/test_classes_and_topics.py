@@ -122,6 +122,12 @@ def test_a_topic_weighs_distinct_tokens_against_the_root_of_the_length():
     assert str(topic) == "topic(goal, team, win)"
 
 
+def test_a_saved_topic_that_lacks_a_weight_is_refused():
+    saved = {"kind": "topic", "words": ["a"], "threshold": 1, "tokens": ["a", "b"], "weights": [1]}
+    with pytest.raises(premise.InputError, match="one weight for each"):
+        validate(Condition, saved, "saved")
+
+
 def test_texts_about_nothing_have_no_topic():
     random = np.random.default_rng(0)
     assert Topic.propose(as_rows([" ".join(random.choice(FILLERS, 5)) for _ in range(2000)])) == []
