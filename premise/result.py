@@ -40,24 +40,38 @@ class Result(Findings):
         return pattern_frame(self)
 
     def __str__(self) -> str:
-        from premise.report.terminal import format_result
+        from premise.report.terminal import to_text
+        from premise.report.view import result_document
 
-        return format_result(self)
+        return to_text(result_document(self))
+
+    def to_markdown(self, path: str | PathLike[str] | None = None) -> str:
+        """The report for a pull request, which quotes no row. Written to `path`, if any."""
+        from premise.io.atomic import write_text
+        from premise.report.markdown import MOST_ENTRIES, to_markdown
+        from premise.report.view import result_document
+
+        text = to_markdown(result_document(self), MOST_ENTRIES)
+        if path is not None:
+            write_text(path, text)
+        return text
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """A self-contained report, with examples from the mined rows. Written to `path`, if any."""
         from premise.io.atomic import write_text
-        from premise.report.html import render_report
+        from premise.report.page import to_html
+        from premise.report.view import result_document
 
-        page = render_report(self)
+        page = to_html(result_document(self))
         if path is not None:
             write_text(path, page)
         return page
 
     def _repr_html_(self) -> str:
         from premise.report.page import notebook_frame
+        from premise.report.view import result_document
 
-        return notebook_frame(self.to_html())
+        return notebook_frame(result_document(self))
 
     def match(self, texts: Any) -> NDArray[np.bool_]:
         """Rows x patterns: true where the pattern holds.

@@ -55,6 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     output = parser.add_argument_group("what to write")
     output.add_argument("-o", "--output", metavar="JSON", help="the result, for apply and select")
     output.add_argument("--html", metavar="HTML", help="a self-contained report with examples")
+    output.add_argument("--markdown", metavar="FILE", help="the report for a pull request")
     output.add_argument(
         "--open",
         action="store_true",
@@ -66,7 +67,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     options = {name: getattr(arguments, name) for name in _SEARCH_OPTIONS if name in arguments}
     inputs = [*input_files(arguments), *filter(None, [options.get("vectors")])]
-    check_outputs([arguments.output, arguments.html], inputs)
+    check_outputs([arguments.output, arguments.html, arguments.markdown], inputs)
     file = Path(arguments.file)
     if not arguments.quiet and file.is_file() and file.stat().st_size > _SLOW_TO_READ:
         print(f"reading {file}", file=sys.stderr)
@@ -74,6 +75,8 @@ def run(arguments: Namespace) -> None:
     # Files come before the table, which a closed pipe may cut short.
     if arguments.output:
         result.save(arguments.output)
+    if arguments.markdown:
+        result.to_markdown(arguments.markdown)
     if arguments.html or arguments.open:
         report = Path(arguments.html or Path(mkdtemp(prefix="premise-"), "report.html"))
         result.to_html(report)

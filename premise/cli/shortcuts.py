@@ -74,11 +74,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from premise import shortcuts
     from premise.io.tables import write_table
-    from premise.shortcuts.display import format_rules
+    from premise.report.terminal import to_text
     from premise.shortcuts.index import tags_of
     from premise.shortcuts.inputs import read_replacements, read_rows
     from premise.shortcuts.mining import check_length
     from premise.shortcuts.prediction import as_function
+    from premise.shortcuts.view import rules_document
 
     _check(arguments)
     tagger = arguments.tagger
@@ -126,8 +127,9 @@ def run(arguments: Namespace) -> None:
         if arguments.rewritten:
             write_table(reliance.rewritten(), arguments.rewritten)
     if arguments.html:
-        rules.to_html(arguments.html, texts=mined.texts, reliance=reliance)
-    print(format_rules(rules, arguments.top) + (f"\n\n{reliance}" if reliance else ""))
+        rules.to_html(arguments.html, texts=mined.texts, labels=mined.labels, reliance=reliance)
+    outcomes = reliance.outcomes if reliance else ()
+    print(to_text(rules_document(rules, outcomes=outcomes, top=arguments.top)))
 
 
 def _check(arguments: Namespace) -> None:

@@ -50,6 +50,8 @@ class Rows:
     """Rows with the same number belong together. With None, rows with the same text do."""
     source: str | None = None
     """The file that the rows came from."""
+    positions: NDArray[np.int64] | None = None
+    """Where each row stood before `take`, so that a report can name it."""
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: type, handler: Any) -> Any:
@@ -62,6 +64,8 @@ class Rows:
     def take(self, rows: NDArray[np.integer]) -> Self:
         """The rows with these indices, over the same vocabulary."""
         arrays = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        if self.positions is None:
+            arrays["positions"] = np.arange(len(self))
         sequences = arrays.pop("sequences")
         if sequences is not None:
             starts, lengths = (self.lengths.cumsum() - self.lengths)[rows], self.lengths[rows]

@@ -1,60 +1,233 @@
-"""A page of sections, which is drawn as Markdown or as HTML."""
+"""What a report says, apart from how it is drawn.
 
-from base64 import b64encode
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+A view builds a `Document`, and `terminal`, `markdown` and `page` each draw all of it that suits
+them. Only the page quotes the user's rows.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import ceil, floor, isfinite, log10
 from pathlib import Path
+from typing import Literal, NamedTuple, Self
 
-import pandas as pd
+Tone = Literal["", "error", "correct", "weak"]
 
-from premise.report import markdown
-from premise.report.page import render_page
+
+class Quoted(str):
+    """A pattern or a name from the user's data, which is set apart from the sentence."""
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    address: str
+
+
+Prose = str | tuple[str | Link, ...]
+
+
+def spans(prose: Prose) -> tuple[str | Link, ...]:
+    return (prose,) if isinstance(prose, str) else prose
+
+
+def plain(prose: Prose) -> str:
+    return "".join(span.text if isinstance(span, Link) else span for span in spans(prose))
+
+
+def joined(parts: Iterable[str], separator: str) -> tuple[str, ...]:
+    """Each part quoted on its own."""
+    return tuple(span for part in parts for span in (separator, Quoted(part)))[1:]
+
+
+class Example(NamedTuple):
+    row: int
+    """Counted from 1, or 0 where the rows are not those of the file."""
+    fields: list[tuple[str, list[str]]]
+    """Each text's name and its pieces, of which every second one is highlighted."""
+    labels: list[tuple[str, str]]
+    cut_from: int = 0
+    """The characters in the whole row, if it was shortened."""
+
+
+@dataclass(frozen=True)
+class Side:
+    """The rows of one outcome, such as the wrong ones."""
+
+    title: str
+    tone: Tone
+    n_rows: int
+    examples: Iterator[Example]
+    """Made on demand, since the page takes only as many as it has room for."""
+
+
+@dataclass(frozen=True)
+class Detail:
+    """What opens under an entry, or stands alone as a list of rows."""
+
+    sides: Sequence[Side] = ()
+    facts: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class RowList:
+    name: str
+    detail: Callable[[], Detail]
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    meaning: str = ""
+    """For the document's list of terms."""
+    role: Literal["number", "words", "name"] = "number"
+    """The name is what an entry is about. A terminal has it last, where it may be of any length."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: Prose
+    value: float | None = None
+    """To sort by."""
+    shade: float = 0
+    """From 0 to 1, in a heat map."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """An estimate with its interval, and a bar that leads to it from what it is compared with."""
+
+    value: float
+    interval: tuple[float, float]
+    start: float
+
+
+@dataclass(frozen=True)
+class Axis:
+    ticks: Mapping[float, str]
+
+    @classmethod
+    def around(cls, values: Iterable[float], label: Callable[[float], str]) -> Self:
+        """At most five round ticks."""
+        finite = [value for value in values if isfinite(value)] or [0]
+        low, high = min(finite), max(finite)
+        unit = 10.0 ** floor(log10((high - low) or abs(high) or 1) - 1)
+        steps = (unit * factor for factor in (2, 2.5, 5, 10, 20, 25, 50))
+        step = next(each for each in steps if _ticks_up(high, each) + _ticks_up(-low, each) <= 4)
+        first = -_ticks_up(-low, step)
+        places = range(first, max(first + 1, _ticks_up(high, step)) + 1)
+        return cls({place * step: label(place * step) for place in places})
+
+    def place(self, value: float) -> float:
+        """In per cent of the axis."""
+        low, high = min(self.ticks), max(self.ticks)
+        return round(100 * min(1, max(0, (value - low) / (high - low))), 1)
+
+
+def _ticks_up(value: float, step: float) -> int:
+    return ceil(round(value / step, 9))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row of a table."""
+
+    cells: Mapping[Column, Cell]
+    tone: Tone = ""
+    mark: Mark | None = None
+    detail: Callable[[], Detail] | None = None
+    aliases: Sequence[str] = ()
+    """What was folded into it. A search for any of these finds it."""
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    entries: Sequence[Entry]
+    axis: Axis | None = None
+    """For the entries' marks."""
+    searchable: bool = False
+
+    @property
+    def columns(self) -> list[Column]:
+        return list(self.entries[0].cells) if self.entries else []
+
+
+@dataclass(frozen=True)
+class Trend:
+    """An estimate for each range of a measure."""
+
+    caption: str
+    labels: Sequence[str]
+    texts: Sequence[str]
+    sizes: Sequence[str]
+    marks: Sequence[Mark]
+    axis: Axis
+
+    @property
+    def sentence(self) -> str:
+        steps = (f"{text} at {label}" for label, text in zip(self.labels, self.texts, strict=True))
+        return f"{self.caption}: {'; '.join(steps)}."
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The few entries that matter most, as sentences."""
+
+    sentences: Mapping[str, Prose]
+    """By the anchor of the entry."""
+
+
+@dataclass(frozen=True)
+class Shares:
+    """A whole in parts, as one bar. The sentences around it give the numbers too."""
+
+    parts: Sequence[tuple[str, float, Tone]]
+
+
+@dataclass(frozen=True)
+class Caution:
+    text: str
+
+
+@dataclass(frozen=True)
+class Image:
+    path: Path
+    """A PNG file beside the document."""
+    description: str
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
-    note: str = ""
-    rows: Sequence[Mapping[str, str]] = ()
-    """The first row's keys are the headings."""
-    figure: Path | None = None
-    """A PNG file beside the page."""
+    blocks: Sequence["Block"] = ()
+    note: Prose = ""
+    """How to read it. A terminal goes without."""
+    page_only: bool = False
 
-    @property
-    def image(self) -> str:
-        return b64encode(self.figure.read_bytes()).decode() if self.figure else ""
+
+Block = Prose | Table | Trend | Ranking | Shares | Caution | Image | RowList | Section
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
-    preface: str
+    opening: Sequence[Block]
     sections: Sequence[Section]
+    terms: Mapping[str, str] = field(default_factory=dict)
+    """Besides the columns."""
+    footer: str = ""
 
-    def to_markdown(self) -> str:
-        blocks = [f"# {self.title}", markdown.escape(self.preface)]
-        for section in self.sections:
-            title, figure = markdown.escape(section.title), section.figure
-            body = f"![{title}]({figure.name})" if figure else markdown.table(section.rows)
-            blocks += [f"## {title}", markdown.escape(section.note), body]
-        return markdown.document(*blocks)
-
-    def to_html(self) -> str:
-        return render_page("document.html", document=self)
+    def glossary(self, *, page: bool) -> dict[str, str]:
+        tables = (each for each in walk(self.sections, page=page) if isinstance(each, Table))
+        columns = (column for table in tables for column in table.columns if column.meaning)
+        return {**self.terms, **{column.heading: column.meaning for column in columns}}
 
 
-def rows_of(frame: pd.DataFrame, **styles: str | Callable[[float], str]) -> list[dict[str, str]]:
-    """The frame's cells as text. `styles` say how the fractions in a column are written."""
-
-    def cell(column: str, value: object) -> str:
-        if pd.isna(value):
-            return "-"
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        if isinstance(value, float):
-            style = styles.get(column, ".0%")
-            return style(value) if callable(style) else format(value, style)
-        return f"{value:,}" if isinstance(value, int) else str(value) or "(nothing)"
-
-    records = frame.to_dict("records")
-    return [{name.replace("_", " "): cell(name, row[name]) for name in row} for row in records]
+def walk(blocks: Iterable[Block], *, page: bool = True) -> Iterator[Block]:
+    """The blocks at every depth."""
+    for block in blocks:
+        if not isinstance(block, Section):
+            yield block
+        elif page or not block.page_only:
+            yield from walk(block.blocks, page=page)

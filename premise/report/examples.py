@@ -1,104 +1,199 @@
-"""The user's own rows for a pattern, with the matching tokens picked out."""
+"""The user's own rows, with the evidence for a pattern picked out."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate, groupby, pairwise, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
+from premise.core.conditions import Condition
 from premise.core.dataset import Dataset
-from premise.core.pattern import Clauses
-from premise.core.rows import Text
-from premise.core.tokenizer import Tokenizer
+from premise.core.entities import wrong_positions
+from premise.core.rows import Rows, Text
+from premise.report.document import Example
+from premise.report.folding import Range
 
-Piece = tuple[str, bool]
-"""A stretch of text, and whether it is highlighted."""
+MOST_ROWS = 500
+"""In one list on a page."""
+WHOLE_UP_TO = 1_000
+"""Characters. A longer text keeps its two ends and what stands around its evidence."""
+_CONTEXT = 90
+_LONGEST_MARK = 200
+_CHECKED_FOR_ORDER = 50
 
-_CONTEXT = 100
-"""Characters kept on each side of a match in a long text."""
-_MOST_PIECES = 81
-
-
-@dataclass(frozen=True)
-class Example:
-    fields: list[tuple[str, list[Piece]]]
-    """Each mined column's name, empty for a lone text, and its pieces."""
-    labels: list[tuple[str, str]]
-    """The gold label and the prediction by their columns' names, where the flags came from them."""
+Span = tuple[int, int]
 
 
-def find_examples(
-    dataset: Dataset, clauses: Clauses, rows: NDArray[np.int64], most: int
-) -> list[Example]:
-    """A fixed random sample of `rows`, since the first ones of a sorted file are not typical."""
-    tokens = set(chain.from_iterable(clauses))
-    examples: list[Example] = []
-    for row in np.random.default_rng(0).permutation(rows)[: 20 * most].tolist():
-        example = Example(list(_fields(dataset, row, tokens)), _labels(dataset, row))
-        if example not in examples:
-            examples.append(example)
-        if len(examples) == most:
-            break
-    return examples
+def draw_rows(rows: NDArray[np.integer]) -> list[int]:
+    """A fixed random sample, since the first rows of a sorted file are not typical."""
+    return np.random.default_rng(0).choice(rows, min(len(rows), MOST_ROWS), replace=False).tolist()
 
 
-def highlight(text: Text, tokens: Collection[str], tokenizer: Tokenizer) -> list[Piece]:
-    """Whole tokens are matched, as the miner saw them, and never parts of words."""
-    if isinstance(text, str):
-        spans = tokenizer.spans(text)
-    else:
-        starts = np.cumsum([0, *(len(token) + 1 for token in text)]).tolist()
-        spans = [
-            (start, start + len(token), token) for start, token in zip(starts, text, strict=False)
+def repeats_last(rows: Iterable[int], texts: Sequence[Text]) -> list[int]:
+    first: dict[str | tuple[str, ...], int] = {}
+    rows = list(rows)
+    for row in rows:
+        text = texts[row]
+        first.setdefault(text if isinstance(text, str) else tuple(text), row)
+    distinct = set(first.values())
+    return sorted(rows, key=lambda row: row not in distinct)
+
+
+def excerpt(text: str, marks: Sequence[Span], always: int = 1) -> list[str]:
+    """The text in pieces, every second one a mark. The first `always` marks survive any cut."""
+    windows = [(0, len(text))]
+    if len(text) > WHOLE_UP_TO:
+        marks = [(start, min(end, start + _LONGEST_MARK)) for start, end in marks]
+        context = _CONTEXT if marks else WHOLE_UP_TO // 3
+        kept = marks[: max(always, WHOLE_UP_TO // (2 * _CONTEXT) - 2)]
+        centres = [(0, 0), *kept, (len(text), len(text))]
+        windows = _merged(_widened(text, centre, context) for centre in centres)
+    pieces, marks = [""], _merged(marks)
+    for left, right in windows:
+        pieces[-1] += " … " if left else ""
+        for start, end in marks:
+            if left <= start and end <= right:
+                pieces[-1] += text[left:start]
+                pieces += [text[start:end], ""]
+                left = end
+        pieces[-1] += text[left:right]
+    return pieces
+
+
+def cut_from(texts: Iterable[str]) -> int:
+    lengths = list(map(len, texts))
+    return sum(lengths) if max(lengths) > WHOLE_UP_TO else 0
+
+
+def shorten(label: str) -> str:
+    return "".join(excerpt(label, []))
+
+
+def _widened(text: str, span: Span, context: int) -> Span:
+    """With context on both sides, less any part of a word at its edges."""
+    left, right = max(0, span[0] - context), span[1] + context
+    if left and (space := text.find(" ", left, span[0])) >= 0:
+        left = space + 1
+    if right < len(text) and (space := text.rfind(" ", span[1], right)) >= 0:
+        right = space
+    return left, min(right, len(text))
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            start, last_end = merged.pop()
+            end = max(end, last_end)
+        merged.append((start, end))
+    return merged
+
+
+class Examples:
+    """Makes the examples of one data set."""
+
+    def __init__(self, rows: Rows, outcomes: Mapping[str, Dataset] | None = None) -> None:
+        """Each of `outcomes` adds a label: the row's score there, or whether it was right."""
+        self.rows, self.outcomes = rows, outcomes or {}
+        self._tokens = lru_cache(2_000)(self._read_tokens)
+
+    @cached_property
+    def note(self) -> str:
+        """Tokens that come in the order of the vocabulary, row after row, were sorted."""
+        ids = self.rows.token_ids
+        steps = [
+            ids.get(token, 0) <= ids.get(following, 0)
+            for text in self.rows.texts[:_CHECKED_FOR_ORDER]
+            for token, following in pairwise(() if isinstance(text, str) else text)
         ]
-        text = " ".join(text)
-    pieces, done = [], 0
-    for start, end, token in spans:
-        if token in tokens:
-            pieces += [(text[done:start], False), (text[start:end], True)]
-            done = end
-    return _shorten([*pieces, (text[done:], False)])
+        is_sorted = len(steps) >= _CHECKED_FOR_ORDER and all(steps)
+        return "These rows came without word order: their tokens are sorted." * is_sorted
+
+    def of(self, chosen: NDArray[np.bool_], conditions: Sequence[Condition]) -> Iterator[Example]:
+        drawn = repeats_last(draw_rows(np.flatnonzero(chosen)), self.rows.texts)
+        return (self._example(row, conditions) for row in drawn)
+
+    def _example(self, row: int, conditions: Sequence[Condition]) -> Example:
+        texts = {name: _as_string(cell) for name, cell in self._cells(row).items()}
+        marks: dict[str, list[Span]] = {name: [] for name in texts}
+        if conditions:
+            tokens, places = self._tokens(row)
+            # Each condition's first piece of evidence comes before any second one.
+            for positions in zip_longest(*(each.evidence(tokens) for each in conditions)):
+                for name, span in (places[at] for at in positions if at is not None):
+                    marks[name].append(span)
+        worded = self.rows.columns.worded if self.rows.columns else ()
+        fields = [
+            ("" if worded == (name,) else name, excerpt(text, marks[name], len(conditions)))
+            for name, text in texts.items()
+        ]
+        labels = [(name, _outcome(dataset, row)) for name, dataset in self.outcomes.items()]
+        cuts = (each for each in conditions if isinstance(each, Range))
+        labels += {cut.label: cut.show(cut.values(self.rows)[row]) for cut in cuts}.items()
+        labels += self._labels(row)
+        return Example(self._number(row), fields, labels, cut_from(texts.values()))
+
+    def _number(self, row: int) -> int:
+        columns, positions = self.rows.columns, self.rows.positions
+        if columns and columns.groups:  # the reader left out or stacked rows of the file
+            return 0
+        return 1 + (row if positions is None else int(positions[row]))
+
+    def _cells(self, row: int) -> dict[str, Text]:
+        columns = self.rows.columns
+        if not (columns and columns.marks):
+            return {"": self.rows.texts[row]}
+        return {name: self.rows.cells[name][row] for name in columns.mined}
+
+    def _read_tokens(self, row: int) -> tuple[list[str], list[tuple[str, Span]]]:
+        """The tokens as the miner saw them, and each one's column and place in it."""
+        columns, tokens, places = self.rows.columns, [], []
+        for name, cell in self._cells(row).items():
+            if isinstance(cell, str):
+                found = self.rows.tokenizer.spans(cell)
+            else:
+                starts = accumulate((len(token) + 1 for token in cell), initial=0)
+                found = [(at, at + len(each), each) for at, each in zip(starts, cell, strict=False)]
+            for start, end, token in found:
+                tokens.append(columns.mark(name, token) if columns and columns.marks else token)
+                places.append((name, (start, end)))
+        return tokens, places
+
+    def _labels(self, row: int) -> list[tuple[str, str]]:
+        columns = self.rows.columns
+        mined = columns.mined if columns else ()
+        cells = {name: column[row] for name, column in self.rows.cells.items()}
+        if columns and columns.gold in cells and columns.pred in cells:
+            text, gold, pred = self.rows.texts[row], cells[columns.gold], cells[columns.pred]
+            if all(
+                isinstance(each, list) and len(each) == len(text) for each in (text, gold, pred)
+            ):
+                differences = _tag_differences(text, gold, pred, columns.entities)
+                return [("tags that differ", shorten(differences))] if differences else []
+        return [(name, shorten(_as_string(cells[name]))) for name in cells if name not in mined]
 
 
-def _shorten(pieces: list[Piece]) -> list[Piece]:
-    shown = [
-        (f"{text[:_CONTEXT]} … {text[-_CONTEXT:]}" if len(text) > 3 * _CONTEXT else text, marked)
-        for text, marked in pieces[:_MOST_PIECES]
-        if text
-    ]
-    return shown + [(" …", False)] * (len(pieces) > _MOST_PIECES)
+def _outcome(dataset: Dataset, row: int) -> str:
+    if dataset.scores is not None:
+        return f"{dataset.scores[row]:.6g}"
+    return "wrong" if dataset.errors[row] else "right"
 
 
-def _fields(dataset: Dataset, row: int, tokens: set[str]) -> Iterator[tuple[str, list[Piece]]]:
-    columns = dataset.columns
-    if not (columns and columns.marks):
-        yield "", highlight(dataset.texts[row], tokens, dataset.tokenizer)
-        return
-    for name in columns.mined:
-        own = {bare for column, bare in map(columns.unmark, tokens) if column == name}
-        label = "" if columns.worded == (name,) else name
-        yield label, highlight(dataset.cells[name][row], own, dataset.tokenizer)
+def _tag_differences(tokens: Text, gold: Sequence[str], pred: Sequence[str], entities: bool) -> str:
+    """Tags of entities may differ in their scheme alone, which is no error."""
+    differing = (at for at in range(len(gold)) if gold[at] != pred[at])
+    wrong = set(wrong_positions(gold, pred) if entities else differing)
+    runs = (
+        list(run) for is_wrong, run in groupby(range(len(gold)), wrong.__contains__) if is_wrong
+    )
+    return "; ".join(
+        "{}: gold {}, predicted {}".format(
+            *(" ".join(column[at] for at in run) for column in (tokens, gold, pred))
+        )
+        for run in runs
+    )
 
 
-def _labels(dataset: Dataset, row: int) -> list[tuple[str, str]]:
-    columns = dataset.columns
-    if not (columns and columns.gold and columns.pred):
-        return []
-    gold, pred = (dataset.cells[name][row] for name in (columns.gold, columns.pred))
-    text = dataset.texts[row]
-    if isinstance(gold, list) and isinstance(text, list) and len(gold) == len(pred) == len(text):
-        return _differing_tags(text, gold, pred) if dataset.errors[row] else []
-    return [
-        (name, " ".join(label) if isinstance(label, list) else label)
-        for name, label in ((columns.gold, gold), (columns.pred, pred))
-        if name not in columns.mined
-    ]
-
-
-def _differing_tags(*columns: Sequence[str]) -> list[tuple[str, str]]:
-    return [
-        (token, f"{pred} for {gold}")
-        for token, gold, pred in zip(*columns, strict=True)
-        if gold != pred
-    ]
+def _as_string(cell: object) -> str:
+    return " ".join(map(str, cell)) if isinstance(cell, list | tuple) else str(cell)

@@ -1,32 +1,26 @@
-"""Plain-text tables, the same on a terminal and in a pipe."""
+"""Documents and tables as plain text, the same on a terminal and in a pipe."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from premise.core.findings import Findings
-from premise.core.pattern import Pattern
-from premise.report import wording
-from premise.report.wording import bits, count, describe_flags, describe_rows, p_value, percent
+from premise.report.document import (
+    Block,
+    Caution,
+    Document,
+    Prose,
+    Quoted,
+    Ranking,
+    Section,
+    Table,
+    Trend,
+    plain,
+    spans,
+)
+from premise.report.wording import printable
 
 
-def format_result(result: Findings) -> str:
-    words = wording.wording_of(result)
-    rows = describe_rows(result, result.n_rows, result.n_errors)
-    lines = [*filter(None, [f"{rows}.", describe_flags(result), wording.describe_search(result)])]
-    if not result.patterns:
-        return "\n".join([*lines, wording.explain_no_pattern(result)])
-    saving = "" if result.saved_bits is None else f", saving {bits(result.saved_bits)} bits"
-    lines.append(f"{count(len(result.patterns), 'pattern')}{saving}.")
-    held_out = ["held out"] if any(pattern.held_out for pattern in result.patterns) else []
-    header = ["#", "rows", words.rate, "vs base", "gain (bits)", "p", *held_out, "pattern"]
-    for direction, title in ("error", words.error), ("correct", words.correct):
-        table = [
-            _cells(rank, pattern, bool(held_out))
-            for rank, pattern in enumerate(result.patterns, 1)
-            if pattern.direction == direction
-        ]
-        if table:
-            lines += ["", title, format_table(header, table)]
-    return "\n".join(lines)
+def to_text(document: Document) -> str:
+    """Without the title, the sections' notes and the terms."""
+    return "\n".join(_lines([*document.opening, *document.sections])).strip("\n")
 
 
 def format_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -37,10 +31,33 @@ def format_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     )
 
 
-def _cells(rank: int, pattern: Pattern, show_held_out: bool) -> list[str]:
-    cells = [str(rank), f"{pattern.n_rows:,}", percent(pattern.error_rate), f"{pattern.lift:.2f}x"]
-    cells += [bits(pattern.gain_bits), p_value(pattern.p_value)]
-    if show_held_out:
-        confirmed = pattern.held_out and pattern.held_out.confirmed
-        cells.append("confirmed" if confirmed else "unconfirmed")
-    return [*cells, str(pattern)]
+def _lines(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        match block:
+            case str() | tuple() if block:
+                yield _sentence(block)
+            case Section(page_only=False):
+                yield from ["", printable(block.title), *_lines(block.blocks)]
+            case Table(entries=[_, *_]):
+                yield _table(block)
+            case Ranking():
+                yield from (f"- {_sentence(sentence)}" for sentence in block.sentences.values())
+            case Trend():
+                yield printable(block.sentence)
+            case Caution():
+                yield f"Note: {printable(block.text)}"
+
+
+def _sentence(prose: Prose) -> str:
+    return "".join(
+        f"`{printable(span)}`" if isinstance(span, Quoted) else printable(plain((span,)))
+        for span in spans(prose)
+    )
+
+
+def _table(table: Table) -> str:
+    columns = sorted(table.columns, key=lambda column: column.role == "name")
+    return format_table(
+        [printable(column.heading) for column in columns],
+        [[printable(plain(each.cells[name].text)) for name in columns] for each in table.entries],
+    )

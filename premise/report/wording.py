@@ -1,39 +1,119 @@
-"""Words and number formats that the terminal and the HTML report share."""
+"""Words and number formats that every report shares."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from math import isnan
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import floor, isfinite, isnan, log10
 
-from premise.core.findings import Findings
+from premise.core.findings import Findings, Summary
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(rate: float) -> str:
+    """With one decimal, or as many as it takes not to round to none or to all."""
+    if isnan(rate):
+        return "-"
+    margin = min(rate, 1 - rate)
+    return f"{rate:.{-1 - floor(log10(margin)) if 1e-9 < margin < 0.001 else 1}%}"
+
+
+def bits(value: float | None) -> str:
+    return "-" if value is None else f"{value:,.1f}"
+
+
+def p_value(p: float) -> str:
+    if p < 1e-300:
+        return "<1e-300"
+    return f"{p:.0e}" if p < 0.001 else f"{p:.3f}"
+
+
+def printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return text if text.isprintable() else repr(text)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Wording:
-    """What the two flags are called: wrong and right, or the names of two groups."""
+    """What the outcome is called and how it is written. The defaults are for error flags."""
 
+    title: str = "Where the model errs"
     rate: str = "error rate"
     flagged: str = "wrong"
     unflagged: str = "right"
-    excess: str = "excess errors"
+    bad_rows: str = "Errors"
     error: str = "More errors than usual"
     correct: str = "Fewer errors than usual"
     aim: str = "tells the wrong rows from the right ones"
+    write: Callable[[float], str] = percent
+    of_scores: bool = False
+    higher_is_worse: bool = True
+    models: tuple[str, str] | None = None
+    """The old and the new one, in a comparison."""
+
+    def span(self, interval: tuple[float, float]) -> str:
+        return " to ".join(map(self.write, interval))
+
+    def tick(self, value: float) -> str:
+        return f"{value:g}" if self.of_scores else f"{100 * value:g}%"
 
 
 def wording_of(result: Findings) -> Wording:
-    if not result.groups:
-        return Wording()
-    first, second = map(printable, result.groups)
-    return Wording(
-        rate=f"share of {first}",
-        flagged=first,
-        unflagged=second,
-        excess=f"excess of {first}",
-        error=f"Typical of {first}",
-        correct=f"Typical of {second}",
-        aim=f"tells {first} from {second}",
-    )
+    if result.groups:
+        first, second = map(printable, result.groups)
+        return Wording(
+            title=f"What tells {first} from {second}",
+            rate=f"share of {first}",
+            flagged=first,
+            unflagged=second,
+            error=f"Typical of {first}",
+            correct=f"Typical of {second}",
+            aim=f"tells {first} from {second}",
+        )
+    summary, words = result.summary, Wording()
+    if summary and summary.of_scores:
+        lower = summary.lower_is_better
+        words = Wording(
+            title="Where the model scores badly",
+            rate="mean score",
+            flagged="worse than the mean",
+            bad_rows="Poor scores",
+            unflagged="the mean or better",
+            error=f"{'Higher' if lower else 'Lower'} scores than usual",
+            correct=f"{'Lower' if lower else 'Higher'} scores than usual",
+            aim="tells the good scores from the bad ones",
+            write=_score_format(summary),
+            of_scores=True,
+            higher_is_worse=lower,
+        )
+    if summary and summary.kind == "change":
+        old, new = map(printable, summary.models or ("the old model", "the new model"))
+        words = replace(
+            words,
+            title=f"What changed from {old} to {new}",
+            flagged="got worse" if words.of_scores else "broke",
+            unflagged="got better" if words.of_scores else "mended",
+            bad_rows="Regressions",
+            error=f"Where {new} got worse",
+            correct=f"Where {new} got better",
+            aim="tells where the change was better or worse than elsewhere",
+            models=(old, new),
+        )
+    return words
+
+
+def _score_format(summary: Summary) -> Callable[[float], str]:
+    """Three digits of the overall mean, or more if its interval needs them."""
+    low, high = summary.overall.interval
+    sizes = abs(summary.overall.mean) / 100, high - low
+    finest = min((size for size in sizes if isfinite(size) and size > 0), default=0.01)
+    decimals = max(0, -floor(log10(max(finest, sizes[1] / 100 if isfinite(sizes[1]) else 0))))
+    return lambda score: "-" if isnan(score) else f"{score:z,.{decimals}f}"
 
 
 def describe_rows(result: Findings, n_rows: int, n_errors: int) -> str:
@@ -72,38 +152,3 @@ def describe_search(result: Findings) -> str:
     if covariates and isinstance(covariates, list):
         sentences.append(f"Patterns go beyond {printable(' and '.join(map(str, covariates)))}.")
     return " ".join(sentences)
-
-
-def explain_no_pattern(result: Findings) -> str:
-    return (
-        f"No pattern found: no set of tokens {wording_of(result).aim} "
-        "by more than chance would. The cause may not lie in the words, or there may be "
-        "too few rows; more rows, --lowercase or a --category such as the gold label can help."
-    )
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def percent(rate: float) -> str:
-    return "-" if isnan(rate) else f"{rate:.1%}"
-
-
-def bits(value: float | None) -> str:
-    return "-" if value is None else f"{value:,.1f}"
-
-
-def p_value(p: float) -> str:
-    if p < 1e-300:
-        return "<1e-300"
-    return f"{p:.0e}" if p < 0.001 else f"{p:.3f}"
-
-
-def numeric_columns(rows: Sequence[Mapping[str, str]]) -> list[str]:
-    return [name for name in rows[0] if all(re.match(r"[-+<]?\d|-$", row[name]) for row in rows)]
-
-
-def printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
-    return text if text.isprintable() else repr(text)

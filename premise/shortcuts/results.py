@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from premise.core.rows import Text
 from premise.io.atomic import write_text
 from premise.io.stored import read_stored, validate, write_stored
-from premise.shortcuts import display
+from premise.report.document import Document
+from premise.report.terminal import to_text
+from premise.shortcuts import frames, view
 from premise.shortcuts.replacements import RewriteOutcome
 from premise.shortcuts.rules import MinedRules
 
@@ -24,14 +26,14 @@ class Reliance:
 
     def to_frame(self) -> "pd.DataFrame":
         """One row a replacement."""
-        return display.outcome_frame(self.outcomes)
+        return frames.outcome_frame(self.outcomes)
 
     def rewritten(self) -> "pd.DataFrame":
         """One row a rewritten text, with both predictions."""
-        return display.rewritten_frame(self.outcomes)
+        return frames.rewritten_frame(self.outcomes)
 
     def __str__(self) -> str:
-        return display.format_outcomes(self.outcomes)
+        return to_text(Document("", [], list(view.rewrite_section(self.outcomes))))
 
 
 class RuleSet(MinedRules):
@@ -39,19 +41,25 @@ class RuleSet(MinedRules):
 
     def to_frame(self) -> "pd.DataFrame":
         """One row a sequence, none folded."""
-        return display.rule_frame(self.rules + self.neutral)
+        return frames.rule_frame(self.rules + self.neutral)
 
     def to_html(
         self,
         path: str | PathLike[str],
         *,
         texts: Iterable[Text] = (),
+        labels: Iterable[Any] | None = None,
         reliance: Reliance | None = None,
     ) -> None:
-        """Write a report, with examples out of `texts` and the outcome of `rewrite`, if given."""
-        from premise.shortcuts.page import render_report
+        """Write a report, with the outcome of `rewrite` if given.
 
-        write_text(path, render_report(self, texts, reliance.outcomes if reliance else ()))
+        Its examples come out of `texts`, and show their `labels` if these are given too.
+        """
+        from premise.report.page import to_html
+
+        examples = view.RuleExamples(self, texts, labels)
+        outcomes = reliance.outcomes if reliance else ()
+        write_text(path, to_html(view.rules_document(self, examples, outcomes)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write JSON that holds every sequence and the settings, but none of the rows."""
@@ -65,4 +73,4 @@ class RuleSet(MinedRules):
         return f"RuleSet({len(self.rules)} rules, {len(self.neutral)} neutral sequences)"
 
     def __str__(self) -> str:
-        return display.format_rules(self)
+        return to_text(view.rules_document(self, top=15))

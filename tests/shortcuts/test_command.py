@@ -63,8 +63,8 @@ def test_rewrites_on_another_file_are_kept_and_stay_text(capsys):
     )
     assert list(read_table("out.csv")["rewritten"]) == [f"=Ann is {HOSTILE}"] * 5
     page = Path("report.html").read_text()
-    assert "<mark>is also a pet</mark>" in page
-    assert "=Ann is &lt;script&gt;" in page
+    assert ',"is also a pet",' in page
+    assert r"=Ann is \u003cscript>" in page
     assert HOSTILE not in page
 
 

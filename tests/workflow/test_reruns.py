@@ -16,4 +16,4 @@ def test_an_edit_schedules_the_jobs_that_use_the_module(clone):
     ours, rival = "benchmark/length/premise.log", "benchmark/length/tree.log"
     assert jobs_after_editing("core/tokenizer.py") == {ours, rival}
     assert jobs_after_editing("mining/paper/search.py") == {ours}
-    assert jobs_after_editing("report/html.py") == set()
+    assert jobs_after_editing("report/view.py") == set()

@@ -3,7 +3,6 @@ from dataclasses import replace
 import premise
 from premise.io.atomic import write_text
 from premise.io.tables import write_table
-from premise.report.terminal import format_result
 from premise.studies.benchmark.corpora import load_source, load_vectors
 from premise.studies.logs import logging_to
 
@@ -17,4 +16,4 @@ with logging_to(snakemake.log[0]):
     result.to_html(output.page)
     write_table(result.to_frame(), output.table)
     heading = f"{params.source['label']}. Word vectors: {params.vectors or 'none'}."
-    write_text(output.text, f"{heading}\n{format_result(result)}\n")
+    write_text(output.text, f"{heading}\n{result}\n")

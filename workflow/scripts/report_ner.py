@@ -5,6 +5,8 @@ import pandas as pd
 from premise import Result
 from premise.io.atomic import write_text
 from premise.io.tables import write_table
+from premise.report.markdown import to_markdown
+from premise.report.page import to_html
 from premise.studies.figures import save_figure
 from premise.studies.logs import logging_to
 from premise.studies.ner.figures import draw
@@ -35,5 +37,5 @@ with logging_to(snakemake.log[0]):
     report = NerReport(**tables, results=results, labels=params.labels, **params.context)
     save_figure(draw(runs, report.comparison, params.labels, report.preface), output.figure)
     document = report.document(Path(output.figure))
-    write_text(output.summary, document.to_markdown())
-    write_text(output.page, document.to_html())
+    write_text(output.summary, to_markdown(document))
+    write_text(output.page, to_html(document))

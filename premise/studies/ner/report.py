@@ -1,18 +1,31 @@
-"""The study's findings as Markdown and as a page. Neither quotes a sentence of a corpus."""
+"""The study's findings as a document, which quotes no sentence of a corpus."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import isnan
 from pathlib import Path
 
 import pandas as pd
 
-from premise.report.document import Document, Section
-from premise.report.markdown import number
+from premise.report.document import Document, Image, Section
+from premise.report.study import (
+    OBJECTIVES,
+    PREMISE_PAPER,
+    numbers,
+    opening,
+    quoted,
+    table_of,
+    words,
+)
 from premise.result import Result
 from premise.studies.ner.tables import ARM_LABELS, PUBLISHED, PUBLISHED_CONLL_F1
 
 _PATTERNS_SHOWN = 10
+_PUBLISHED_F1 = PUBLISHED.set_index("arm")["f1"]
+_SPLITS = {"dev": "development", "mine": "mining"}
+_F1 = numbers(
+    "F1", ".3f", "Over whole entities, in seqeval's lenient mode: an I- tag may open an entity."
+)
+_WRONG = numbers("with an error", ".1%", "The share of sentences with at least one wrong entity.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,13 +53,38 @@ class NerReport:
         return " ".join(sentences)
 
     def document(self, figure: Path) -> Document:
-        sections = [
-            Section("Entity F1 after fine-tuning", figure=figure),
-            self._scores(),
-            *map(self._comparison, self.labels),
-            *(self._patterns(result, *key) for key, result in self.results.items()),
+        lead = _PUBLISHED_F1["paper"] - _PUBLISHED_F1["random"]
+        picture = Image(figure, "Entity F1 after fine-tuning, for each way of choosing sentences")
+        return Document(
+            "Named entities: error patterns and fine-tuning",
+            opening(
+                "Does a tagger improve more on sentences that its error patterns pick than on "
+                "random ones?",
+                " ".join(map(self._answer, self.labels)),
+                [
+                    "a case study of ",
+                    PREMISE_PAPER,
+                    f" (Hedderich, Fischer, Klakow and Vreeken), where the lead is {lead:.2f}.",
+                ],
+                self.preface,
+            ),
+            [
+                Section("F1 after fine-tuning", [picture]),
+                *map(self._comparison, self.labels),
+                self._scores(),
+                *(self._patterns(result, *key) for key, result in self.results.items()),
+            ],
+            OBJECTIVES,
+        )
+
+    def _answer(self, target: str) -> str:
+        own = self.comparison[self.comparison["target"] == target]
+        leads = [
+            f"{row.lead:+.3f} with the {row.arm} objective "
+            f"({_verdict(row.lead_low, row.lead_high)})"
+            for row in own[own["arm"].isin(["paper", "label"])].itertuples()
         ]
-        return Document("Named entities: error patterns and fine-tuning", self.preface, sections)
+        return f"On {self.labels[target]}, their lead in F1 is {' and '.join(leads)}."
 
     def _tagger(self, name: str) -> str:
         return self.models.get(name, "BiLSTM")
@@ -54,76 +92,75 @@ class NerReport:
     def _scores(self) -> Section:
         by_split = self.scores.set_index(["tagger", "corpus", "split"])
         lenient, strict = (by_split[by_split["mode"] == mode] for mode in ("lenient", "strict"))
-        rows = [
-            {
-                "Tagger": self._tagger(tagger),
-                "Corpus": self.labels.get(corpus, "CoNLL-2003"),
-                "Split": split,
-                "Sentences": f"{row.sentences:,}",
-                "With an error": f"{row.wrong_sentences / row.sentences:.1%}",
-                "Precision": f"{row.precision:.3f}",
-                "Recall": f"{row.recall:.3f}",
-                "F1": f"{row.f1:.3f}",
-                "Strict F1": f"{strict['f1'][tagger, corpus, split]:.3f}",
-            }
-            for (tagger, corpus, split), row in lenient.iterrows()
-        ]
-        note = (
-            "Entity scores in seqeval's lenient mode, which is conlleval's, but for the last "
-            f"column. The paper's tagger has an F1 of {PUBLISHED_CONLL_F1} on CoNLL-2003."
+        wrong = lenient["wrong_sentences"] / lenient["sentences"]
+        table = table_of(
+            lenient.assign(strict=strict["f1"], wrong=wrong).reset_index(),
+            tagger=words("tagger", names={"bilstm": "BiLSTM", **self.models}),
+            corpus=words("corpus", names={"conll2003": "CoNLL-2003", **self.labels}),
+            split=words("split", names=_SPLITS),
+            sentences=numbers("sentences"),
+            wrong=_WRONG,
+            precision=numbers("precision", ".3f"),
+            recall=numbers("recall", ".3f"),
+            f1=_F1,
+            strict=numbers("strict F1", ".3f", "The same, where only a B- tag opens an entity."),
         )
-        return Section("Before fine-tuning", note, rows)
+        note = f"The paper's tagger has an F1 of {PUBLISHED_CONLL_F1} on CoNLL-2003."
+        return Section("Before fine-tuning", [table], note)
 
     def _comparison(self, target: str) -> Section:
         own = self.comparison[self.comparison["target"] == target]
-        published = PUBLISHED.set_index("arm")["f1"]
-        rows = [
-            {
-                "Arm": ARM_LABELS[row.arm],
-                "F1": f"{row.f1:.3f}",
-                "SE": number(row.standard_error, ".3f"),
-                "Lead over random": "-"
-                if isnan(row.lead)
-                else f"{row.lead:+.3f} ({row.lead_low:+.3f} to {row.lead_high:+.3f})",
-                "CoNLL F1": f"{row.conll_f1:.3f}",
-                "Tokens": number(row.tokens, ",.0f"),
-                "Entities": number(row.entities, ",.0f"),
-                "Missed before": number(row.missed_entities, ",.0f"),
-                "Filled at random": number(row.filled_at_random, ",.0f"),
-                "Paper, on OntoNotes": number(published.get(row.arm), ".2f"),
-            }
-            for row in own.itertuples()
-        ]
+        ends = own[["lead_low", "lead_high"]].dropna().map("{:+.3f}".format)
+        table = table_of(
+            own.assign(
+                interval=ends["lead_low"].str.cat(ends["lead_high"], " to ") if len(ends) else None,
+                published=own["arm"].map(_PUBLISHED_F1),
+            ),
+            arm=words("sentences chosen by", names=ARM_LABELS),
+            f1=_F1,
+            standard_error=numbers("standard error", ".3f"),
+            lead=numbers("lead", "+.3f", "F1 less that of random sentences, paired by seed."),
+            interval=words("its 95% interval"),
+            conll_f1=numbers("CoNLL F1", ".3f", "On CoNLL-2003's development set, afterwards."),
+            tokens=numbers("tokens"),
+            entities=numbers("entities"),
+            missed_entities=numbers(
+                "missed before", meaning="Entities among them that the tagger got wrong at first."
+            ),
+            filled_at_random=numbers(
+                "filled at random", meaning="Sentences added where too few matched a pattern."
+            ),
+            published=numbers("paper's F1", ".2f", "As published, on OntoNotes."),
+        )
         best = next(self.settings[self.settings["target"] == target].itertuples())
         note = (
             f"Means of {own['runs'].max()} runs, each on {own['sentences'].max():,.0f} sentences "
             f"(epochs {best.epochs}, learning rate {best.learning_rate:g}, batch size "
-            f"{best.batch_size}). F1 is lenient, on the test split and on CoNLL-2003's development "
-            "set. The lead has a 95% interval, paired by seed. The counts describe the chosen "
-            "sentences; missed entities are those that the tagger got wrong before fine-tuning."
+            f"{best.batch_size}). F1 is on the test split. The counts are of those chosen."
         )
-        return Section(f"Fine-tuning on {self.labels[target]}", note, rows)
+        return Section(f"Fine-tuning on {self.labels[target]}", [table], note)
 
     def _patterns(self, result: Result, tagger: str, corpus: str, objective: str) -> Section:
-        errors = [pattern for pattern in result.patterns if pattern.direction == "error"]
-        rows = []
-        for pattern in errors[:_PATTERNS_SHOWN]:
-            row = {
-                "Pattern": str(pattern),
-                "Sentences": f"{pattern.n_rows:,}",
-                "With an error": f"{pattern.error_rate:.0%}",
-                "Gain in bits": number(pattern.gain_bits, ",.1f"),
-            }
-            if test := pattern.held_out:
-                row["Errors on the test split"] = (
-                    f"{test.n_errors} of {test.n_errors + test.n_correct}"
-                )
-            rows.append(row)
+        errors = result.to_frame().query("direction == 'error'")
+        shown = {
+            "pattern": quoted("pattern", "Tokens that a sentence holds together, in any order."),
+            "n_rows": numbers("sentences"),
+            "error_rate": _WRONG,
+            "gain_bits": numbers("gain in bits", ",.1f", "What it saves under its objective."),
+        }
         note = (
             f"{result.base_rate:.1%} of the mining split's {result.n_rows:,} sentences have an "
             f"error. Error patterns: {len(errors):,}."
         )
-        if tested := [pattern.held_out for pattern in errors if pattern.held_out]:
-            note += f" Confirmed on the test split: {sum(one.confirmed for one in tested):,}."
+        if "held_out_confirmed" in errors:
+            shown["held_out_n_errors"] = numbers("wrong on the test split")
+            shown["held_out_n_correct"] = numbers("right on the test split")
+            note += f" Confirmed on the test split: {errors['held_out_confirmed'].sum():,}."
         title = f"{self._tagger(tagger)} on {self.labels[corpus]}: {objective} objective"
-        return Section(title, note, rows)
+        return Section(title, [table_of(errors.head(_PATTERNS_SHOWN), **shown)], note)
+
+
+def _verdict(low: float, high: float) -> str:
+    if low > 0:
+        return "better than random"
+    return "worse than random" if high < 0 else "not distinguishable from random"

@@ -2,23 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 
 import pandas as pd
 
 from premise import Result
 from premise.io.rows import as_objects
-from premise.report.document import Document, Section, rows_of
+from premise.report.document import Document, Section
+from premise.report.markdown import to_markdown
+from premise.report.study import (
+    OBJECTIVES,
+    PREMISE_PAPER,
+    numbers,
+    opening,
+    quoted,
+    table_of,
+    words,
+)
 from premise.studies.vqa.jobs import CONFIRMED_BELOW, HOLDS_BELOW
 
 _SHOWN = 10
-_COLUMNS = ["pattern", "direction", "n_rows", "n_images", "error_rate", "gain_bits", "p_by_image"]
-_rows = partial(
-    rows_of,
-    **dict.fromkeys(["accuracy", "standard_error", "commonest_answer"], ".3f"),
-    **dict.fromkeys(["gain_bits", "saved_bits", "mean_patterns"], ".1f"),
-    p_by_image=".1e",
-)
+_TOKENS = {"question": "the question", "with_answer": "question and answer"}
+_RUNS = {
+    "label": "label objective",
+    "paper": "paper objective",
+    "covariates": "label objective, given the answer type",
+}
+_ROWS = words("questions", "Distinct ones leave out those that repeat or reword another.")
 
 
 def with_answers_shown(result: Result, rows: pd.DataFrame) -> Result:
@@ -40,40 +49,116 @@ def summary_page(
     runs: pd.DataFrame,
     chance: pd.DataFrame,
 ) -> str:
-    sections = [
-        Section(
-            "Accuracy",
-            "Standard errors take the image as the unit. The commonest answer is that of each "
-            "answer type in these same rows. Distinct rows leave out repeated and reworded "
-            "questions.",
-            _rows(accuracy),
+    document = Document(
+        "Visual question answering",
+        opening(
+            "Which kinds of question about an image does the model get wrong?",
+            _answer(accuracy, patterns),
+            ["a case study of ", PREMISE_PAPER, " (Hedderich, Fischer, Klakow and Vreeken)."],
+            " ".join(f"{name}: {value}." for name, value in about.items()),
         ),
-        Section(
-            "Patterns",
-            f"Mined on the distinct rows; at most {_SHOWN} of each list are shown. The p value "
-            "takes the image as the unit, and is not corrected for the search.",
+        [
+            _accuracy(accuracy),
+            Section(
+                "Patterns",
+                [_patterns(name, table) for name, table in patterns.items()],
+                f"Mined on the distinct questions. At most {_SHOWN} of each list are shown.",
+            ),
+            _repeats(runs),
+            *([_chance(chance)] if len(chance) else []),
+        ],
+        OBJECTIVES,
+    )
+    return to_markdown(document)
+
+
+def _answer(accuracy: pd.DataFrame, patterns: Mapping[str, pd.DataFrame]) -> str:
+    overall = accuracy.iloc[0]
+    answer = (
+        f"It answers {overall['accuracy']:.1%} rightly, and always giving the commonest answer "
+        f"would reach {overall['commonest_answer']:.1%}."
+    )
+    table = patterns.get("question/label", next(iter(patterns.values())))
+    worst = table[table["direction"] == "error"].head(3).itertuples()
+    listed = ", ".join(f'"{each.pattern}" ({each.error_rate:.0%} wrong)' for each in worst)
+    if not listed:
+        return f"{answer} No pattern of words marks its errors."
+    return f"{answer} The strongest patterns of its errors are {listed}."
+
+
+def _accuracy(accuracy: pd.DataFrame) -> Section:
+    table = table_of(
+        accuracy,
+        rows=_ROWS,
+        answer_type=words("answer type"),
+        questions=numbers("number"),
+        images=numbers("images"),
+        accuracy=numbers("accuracy", ".3f"),
+        standard_error=numbers("standard error", ".3f", "With the image as the unit."),
+        commonest_answer=numbers(
+            "commonest answer",
+            ".3f",
+            "The accuracy of always giving the commonest answer of each type in these questions.",
         ),
-        *(
-            Section(f"{run}: {len(table)} found", rows=_rows(table[_COLUMNS].head(_SHOWN)))
-            for run, table in patterns.items()
+    )
+    return Section("Accuracy", [table])
+
+
+def _patterns(name: str, found: pd.DataFrame) -> Section:
+    tokens, run = name.split("/")
+    table = table_of(
+        found.head(_SHOWN),
+        pattern=quoted("pattern", "Words that a question holds together, in any order."),
+        direction=words("errors", names={"error": "more", "correct": "fewer"}),
+        n_rows=numbers("questions"),
+        n_images=numbers("images"),
+        error_rate=numbers("error rate", ".0%"),
+        gain_bits=numbers("gain in bits", ".1f", "What the pattern saves under its objective."),
+        p_by_image=numbers(
+            "p by image", ".1e", "With the image as the unit, and not corrected for the search."
         ),
-        Section(
-            "What repeats do",
-            f"A pattern holds by image if that p is below {HOLDS_BELOW}. Each half of the images "
-            "is also mined alone, and a pattern is confirmed if its p on the distinct rows of the "
-            f"other half is below {CONFIRMED_BELOW}.",
-            _rows(runs),
+    )
+    return Section(f"In {_TOKENS[tokens]}, by the {_RUNS[run]}: {len(found)} found", [table])
+
+
+def _repeats(runs: pd.DataFrame) -> Section:
+    table = table_of(
+        runs,
+        tokens=words("words of", names=_TOKENS),
+        run=words("search", names=_RUNS),
+        rows=_ROWS,
+        n_rows=numbers("number"),
+        patterns=numbers("patterns"),
+        saved_bits=numbers("bits saved", ",.1f"),
+        hold_by_image=numbers(
+            "hold by image", meaning=f"Patterns whose p by image is below {HOLDS_BELOW}."
         ),
-    ]
-    if len(chance):
-        alarms = chance.groupby(["objective", "rows"], sort=False)["patterns"].agg(
-            draws="size", draws_with_a_pattern=lambda found: (found > 0).sum(), mean_patterns="mean"
-        )
-        note = (
-            "In random flags every pattern is false. Here the questions about one image that have "
-            "one answer share a flag, as repeats would. That also ties some distinct questions "
-            "together, so it is a harsh test."
-        )
-        sections.append(Section("Random flags", note, _rows(alarms.reset_index())))
-    preface = " ".join(f"{name}: {value}." for name, value in about.items())
-    return Document("Visual question answering", preface, sections).to_markdown()
+        found_on_halves=numbers(
+            "found on halves", meaning="Patterns found when each half of the images is mined alone."
+        ),
+        confirmed_on_other_half=numbers(
+            "confirmed",
+            meaning=f"Those with p < {CONFIRMED_BELOW} on the other half's distinct questions.",
+        ),
+    )
+    return Section("What repeated questions do", [table])
+
+
+def _chance(chance: pd.DataFrame) -> Section:
+    alarms = chance.groupby(["objective", "rows"], sort=False)["patterns"].agg(
+        draws="size", alarms=lambda found: (found > 0).sum(), patterns="mean"
+    )
+    table = table_of(
+        alarms.reset_index(),
+        objective=words("search", names=_RUNS),
+        rows=_ROWS,
+        draws=numbers("draws"),
+        alarms=numbers("draws with a pattern"),
+        patterns=numbers("mean patterns", ".1f"),
+    )
+    note = (
+        "In random flags every pattern is false. Here the questions about one image that have one "
+        "answer share a flag, as repeats would. That also ties some distinct questions together, "
+        "so it is a harsh test."
+    )
+    return Section("Random flags", [table], note)

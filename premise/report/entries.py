@@ -1,0 +1,229 @@
+"""Findings as the rows of a table, each with its picture and the rows behind it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from premise.core.conditions import Condition
+from premise.core.findings import Findings
+from premise.core.pattern import Effect, Pattern
+from premise.report.document import (
+    Axis,
+    Cell,
+    Column,
+    Detail,
+    Entry,
+    Mark,
+    Side,
+    Table,
+    Tone,
+    joined,
+)
+from premise.report.examples import Examples
+from premise.report.folding import Finding, effect_of, excess_of, expected_of
+from premise.report.wording import Wording, bits, capitalised, count, p_value
+
+Mask = NDArray[np.bool_]
+
+ROWS = Column("rows")
+_RANK = Column("#")
+_PATTERN = Column(
+    "pattern",
+    "Holds where a row has all its parts, which & joins, in any order. (a | b) means exactly one "
+    "of the two. Further cuts of the same measure are folded into one entry.",
+    "name",
+)
+_INTERVAL = Column(
+    "95% interval", "Of the rate or mean before it. It allows for rows that belong to one item."
+)
+_EXCESS = Column(
+    "excess", "Rows times the gap to the expected rate: the number that the pattern accounts for."
+)
+_SHIFT = Column("shifts the mean", "How far the gap to the expected score moves the overall mean.")
+_BITS = Column("bits", "The evidence: bits saved, given the other patterns. It sets the order.")
+_P = Column("p", "One-sided, for the pattern alone, and not corrected for the search.")
+_HELD_OUT = Column(
+    "held out", "Confirmed if p is below 0.05 on rows that the search did not see.", "words"
+)
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Makes the tables of one result."""
+
+    result: Findings
+    words: Wording
+    prefix: str
+    """Keeps the anchors of a part apart from those of the whole."""
+
+    def table(self, findings: Sequence[Finding], axis: Axis, *, leads: bool = False) -> Table:
+        return Table([self._entry(each, leads) for each in findings], axis, searchable=True)
+
+    def axis(self, findings: Sequence[Finding]) -> Axis:
+        marks = [_mark(self.facing(each)[0]) for each in findings if each.head.n_rows]
+        ends = [end for mark in marks for end in (*mark.interval, mark.start)]
+        return Axis.around(ends if self.words.of_scores else [0, *ends], self.words.tick)
+
+    def anchor(self, finding: Finding) -> str:
+        return f"{self.prefix}pattern-{finding.rank}"
+
+    def facing(self, finding: Finding) -> tuple[Effect, str]:
+        """The figures and their name. Those of the second of two groups are of its own share."""
+        effect = finding.effect
+        if not (self.result.groups and finding.head.direction == "correct"):
+            return effect, self.words.rate
+        low, high = effect.interval
+        mirrored = replace(
+            effect,
+            mean=1 - effect.mean,
+            interval=(1 - high, 1 - low),
+            expected=1 - expected_of(effect),
+        )
+        return mirrored, f"share of {self.words.unflagged}"
+
+    def shift(self, finding: Finding) -> str:
+        """What a finding does to the mean of all scores."""
+        return f"{finding.excess / self.result.n_rows:+.2g}"
+
+    @cached_property
+    def outcomes(self) -> dict[str, tuple[Tone, Mask]]:
+        """The rows of each outcome by its name, the bad one first."""
+        dataset, before, words = self.result.dataset, self.result.before, self.words
+        assert dataset is not None
+        if before is None:
+            bad, good = dataset.errors, ~dataset.errors
+        else:
+            bad, good = dataset.losses > before.losses, dataset.losses < before.losses
+        name = str if self.result.groups else capitalised
+        sides: dict[str, tuple[Tone, Mask]] = {
+            name(words.flagged): ("error", bad),
+            name(words.unflagged): ("correct", good),
+        }
+        return sides if before is None else sides | {"Unchanged": ("weak", ~(bad | good))}
+
+    def sides(self, chosen: Mask | bool = True, conditions: Sequence[Condition] = ()) -> list[Side]:
+        """The chosen rows, split by their outcome."""
+        masks = ((title, tone, rows & chosen) for title, (tone, rows) in self.outcomes.items())
+        return [
+            Side(title, tone, int(np.count_nonzero(rows)), self.examples.of(rows, conditions))
+            for title, tone, rows in masks
+        ]
+
+    @cached_property
+    def examples(self) -> Examples:
+        dataset, before, models = self.result.dataset, self.result.before, self.words.models
+        assert dataset is not None
+        if before is not None and models:
+            return Examples(dataset, dict(zip(models, (before, dataset), strict=True)))
+        return Examples(dataset, {"score": dataset} if self.words.of_scores else {})
+
+    def _entry(self, finding: Finding, is_lead: bool) -> Entry:
+        head, words = finding.head, self.words
+        effect, rate = self.facing(finding)
+        cells = {} if is_lead else {_RANK: Cell(str(finding.rank), finding.rank)}
+        cells[_PATTERN] = Cell(_folded_name(finding))
+        cells[ROWS] = number_cell(head.n_rows)
+        if words.models:
+            cells |= change_cells(effect, words)
+        else:
+            cells[Column(rate)] = Cell(words.write(effect.mean), effect.mean)
+            cells[_INTERVAL] = Cell(words.span(effect.interval), effect.interval[0])
+        cells[self._expected] = Cell(words.write(expected_of(effect)), expected_of(effect))
+        excess = excess_of(effect, head.n_rows)
+        if words.of_scores:
+            cells[_SHIFT] = Cell(self.shift(finding), excess)
+        elif not words.models:
+            cells[_EXCESS] = Cell(f"{excess:+z,.{int(abs(excess) < 10)}f}", excess)
+        if not is_lead:
+            cells[_BITS] = Cell(bits(finding.gain_bits), finding.gain_bits)
+        cells[_P] = Cell(p_value(head.p_value), head.p_value)
+        if self._has_held_out and not is_lead:
+            confirmed = head.held_out and head.held_out.confirmed
+            cells[_HELD_OUT] = Cell("confirmed" if confirmed else "unconfirmed")
+        return Entry(
+            cells,
+            "weak" if is_lead else head.direction,
+            _mark(effect) if head.n_rows else None,
+            partial(self._detail, finding),
+            anchor="" if is_lead else self.anchor(finding),
+        )
+
+    @cached_property
+    def _has_held_out(self) -> bool:
+        return any(pattern.held_out for pattern in self.result.patterns)
+
+    @cached_property
+    def _expected(self) -> Column:
+        if self.words.models:
+            meaning = (
+                "What the new model would have, had these rows changed as comparable ones did."
+            )
+        elif self.result.settings.get("objective") == "label":
+            meaning = "What these rows would have without the pattern, given the other patterns "
+            meaning += "and any covariates."
+        else:
+            meaning = "The figure for all rows, since this miner weighs each pattern alone."
+        return Column("expected", meaning)
+
+    def _detail(self, finding: Finding) -> Detail:
+        head, dataset, words = finding.head, self.result.dataset, self.words
+        effect, facts = effect_of(head), {}
+        if words.models:
+            facts[f"95% interval for {words.models[1]}"] = [words.span(effect.interval)]
+        elif not (words.of_scores or self.result.groups):
+            facts["Against the base rate"] = [f"{head.lift:.2f} times"]
+        if effect.n_items < head.n_rows:
+            facts["Items"] = [f"{effect.n_items:,} in {count(head.n_rows, 'row')}"]
+        if len(finding.members) > 1:
+            facts["Each cut, given the others"] = list(map(self._describe_cut, finding.members))
+        if head.clause_bits and len(head.conditions) > 1:
+            parts = zip(head.conditions, head.clause_bits, strict=True)
+            facts["Bits lost without each part"] = [f"{part}: {bits(lost)}" for part, lost in parts]
+        if check := head.held_out:
+            rows = count(check.n_errors + check.n_correct, "row")
+            if check.mean is not None:
+                rows += f", mean {words.write(check.mean)}"
+            elif not (words.of_scores or words.models):
+                rows = f"{check.n_errors:,} {words.flagged}, {check.n_correct:,} {words.unflagged}"
+            facts["Held-out rows"] = [f"{rows}; p {p_value(check.p_value)}"]
+        if dataset is None:
+            return Detail(facts=facts)
+        return Detail(self.sides(head.cover(dataset), head.conditions), facts, self.examples.note)
+
+    def _describe_cut(self, cut: Pattern) -> str:
+        effect, write = effect_of(cut), self.words.write
+        rows = count(cut.n_rows, "row")
+        return f"{cut}: {write(effect.mean)} in {rows}, expected {write(expected_of(effect))}"
+
+
+def number_cell(number: int) -> Cell:
+    return Cell(f"{number:,}", number)
+
+
+def change_cells(effect: Effect, words: Wording) -> dict[Column, Cell]:
+    """Old against new."""
+    assert effect.before is not None
+    meaning = f"The {words.rate} of the {{}} model."
+    return {
+        Column("old", meaning.format("old")): Cell(words.write(effect.before), effect.before),
+        Column("new", meaning.format("new")): Cell(words.write(effect.mean), effect.mean),
+        Column(words.flagged, "Rows where the new model does worse than the old."): number_cell(
+            effect.n_worse or 0
+        ),
+        Column(words.unflagged, "Rows where it does better."): number_cell(effect.n_better or 0),
+    }
+
+
+def _mark(effect: Effect) -> Mark:
+    start = expected_of(effect) if effect.before is None else effect.before
+    return Mark(effect.mean, effect.interval, start)
+
+
+def _folded_name(finding: Finding) -> tuple[str, ...]:
+    shared = set(finding.head.conditions)
+    cuts = [str(part) for cut in finding.members for part in cut.conditions if part not in shared]
+    more = (" (and ", *joined(cuts, ", "), ")") if cuts else ()
+    return (*joined(map(str, finding.head.conditions), " & "), *more)

@@ -1,0 +1,127 @@
+"""Patterns as a reader meets them: nested cuts of one measure are one finding."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import nan
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from premise.core.pattern import Effect, Pattern
+from premise.core.rows import Rows
+
+
+@runtime_checkable
+class Range(Protocol):
+    low: float | None
+    high: float | None
+    label: str
+
+    def values(self, rows: Rows) -> Any: ...
+    def holds(self, rows: Rows) -> Any: ...
+    def show(self, value: float) -> str: ...
+
+
+@dataclass(frozen=True)
+class Finding:
+    rank: int
+    members: tuple[Pattern, ...]
+    """The first stands for all: the widest of those that lean to errors, if any does."""
+
+    @property
+    def head(self) -> Pattern:
+        return self.members[0]
+
+    @cached_property
+    def effect(self) -> Effect:
+        """The head's, with the mean expected without any of the cuts that lie inside it."""
+        own = effect_of(self.head)
+        inner = (each for each in self.members[1:] if each.direction == self.head.direction)
+        more = sum(excess_of(effect_of(each), each.n_rows) for each in inner)
+        return replace(own, expected=expected_of(own) - more / self.head.n_rows) if more else own
+
+    @property
+    def excess(self) -> float:
+        return excess_of(self.effect, self.head.n_rows)
+
+    @property
+    def gain_bits(self) -> float | None:
+        """The cuts of one trend share their gain."""
+        gains = (each.gain_bits for each in self.members if each.gain_bits is not None)
+        return max(gains, default=None)
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.head.held_out is not None and not self.head.held_out.confirmed
+
+
+def effect_of(pattern: Pattern) -> Effect:
+    """Other miners and the first release give only counts, which are of independent flags."""
+    if pattern.effect:
+        return pattern.effect
+    expected = pattern.n_errors - pattern.excess_errors
+    return Effect(
+        mean=pattern.error_rate,
+        interval=pattern.interval,
+        n_items=pattern.n_rows,
+        expected=expected / pattern.n_rows if pattern.n_rows else nan,
+    )
+
+
+def expected_of(effect: Effect) -> float:
+    return nan if effect.expected is None else effect.expected
+
+
+def excess_of(effect: Effect, n_rows: int) -> float:
+    """The errors, or the sum of the scores, beyond what is expected without the pattern."""
+    return n_rows * (effect.mean - expected_of(effect)) if n_rows else 0.0
+
+
+def fold(patterns: Iterable[Pattern]) -> list[Finding]:
+    """A finding takes the place of its best member."""
+    trends: dict[Hashable, list[Pattern]] = defaultdict(list)
+    for place, pattern in enumerate(patterns):
+        trends[_trend_key(pattern) or place].append(pattern)
+    return [
+        Finding(rank, tuple(sorted(cuts, key=lambda cut: (cut.direction != "error", -cut.n_rows))))
+        for rank, cuts in enumerate(trends.values(), 1)
+    ]
+
+
+def only_range(pattern: Pattern) -> Range | None:
+    ranges = [each for each in pattern.other_conditions if isinstance(each, Range)]
+    return ranges[0] if len(ranges) == 1 else None
+
+
+def _trend_key(pattern: Pattern) -> Hashable:
+    """Equal for cuts that say the same, such as "worse over 40" and "better up to 10"."""
+    cut = only_range(pattern)
+    if cut is None or (cut.low is None) == (cut.high is None):
+        return None
+    worsens = (cut.high is None) == (pattern.direction == "error")
+    return cut.label, worsens, frozenset(pattern.conditions) - {cut}
+
+
+@dataclass(frozen=True)
+class Attribution:
+    """The bad rows, split by what the findings can claim of them."""
+
+    n_excess: float
+    n_expected: float
+    """In the rows of some finding, but to be expected without it."""
+    unexplained: NDArray[np.bool_]
+    """The bad rows where no finding holds."""
+
+
+def attribute(findings: Sequence[Finding], rows: Rows, bad: NDArray[np.bool_]) -> Attribution:
+    """A finding's excess is spread over its bad rows, and each row counts its largest share."""
+    covered, claimed = np.zeros(len(rows), bool), np.zeros(len(rows))
+    for finding in findings:
+        own = np.flatnonzero(finding.head.cover(rows) & bad)
+        covered[own] = True
+        claimed[own] = np.maximum(claimed[own], min(1, finding.excess / max(len(own), 1)))
+    n_excess = float(claimed.sum())
+    return Attribution(n_excess, int(covered.sum()) - n_excess, bad & ~covered)

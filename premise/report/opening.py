@@ -1,0 +1,127 @@
+"""The plain sentences that come before the tables."""
+
+from collections.abc import Iterator, Sequence
+
+from premise.core.findings import Findings
+from premise.report import wording
+from premise.report.document import Block, Caution, Prose, Quoted, Ranking, Shares
+from premise.report.entries import Entries
+from premise.report.folding import Attribution, Finding, expected_of, only_range
+from premise.report.parts import stand_alone
+from premise.report.wording import Wording, count, p_value, percent, printable
+
+_RANKED = 3
+
+
+def describe_result(result: Findings, words: Wording) -> Iterator[Block]:
+    """What was read, and how the model does on the whole."""
+    source = f"{printable(result.source)}: " if result.source else ""
+    summary, rows = result.summary, count(result.n_rows, "row")
+    if summary and summary.overall.n_items < result.n_rows:
+        rows += f" of {count(summary.overall.n_items, 'item')}"
+    sense = f"; {'lower' if words.higher_is_worse else 'higher'} is better" * words.of_scores
+    if stand_alone(result):
+        yield f"{source}{rows}."
+    elif summary and words.models:
+        old, new = words.models
+        overall = summary.overall
+        assert overall.before is not None
+        yield (
+            f"{source}{rows}. The {words.rate} goes from {words.write(overall.before)} ({old}) to "
+            f"{words.write(overall.mean)} ({new}){sense}."
+        )
+        yield _describe_change(result, words)
+    elif summary and words.of_scores:
+        mean, interval = words.write(summary.overall.mean), words.span(summary.overall.interval)
+        yield f"{source}{rows}, with a mean score of {mean} (95% interval {interval}){sense}."
+    else:
+        yield f"{source}{wording.describe_rows(result, result.n_rows, result.n_errors)}."
+        yield wording.describe_flags(result)
+    yield wording.describe_search(result)
+    yield from map(Caution, result.notes)
+
+
+def _describe_change(result: Findings, words: Wording) -> str:
+    summary = result.summary
+    assert summary
+    worse, better = summary.overall.n_worse or 0, summary.overall.n_better or 0
+    mended = "got better" if words.of_scores else f"{'was' if better == 1 else 'were'} mended"
+    counts = f"{count(worse, 'row')} {words.flagged} and {better:,} {mended}"
+    if summary.p_value is None:
+        return f"{counts}."
+    verdict = "more than chance explains" if summary.p_value < 0.05 else "within chance"
+    return f"{counts}. Overall, the difference is {verdict} (paired p {p_value(summary.p_value)})."
+
+
+def describe_no_pattern(result: Findings, words: Wording) -> Iterator[str]:
+    yield f"No pattern found: nothing that was tried {words.aim} by more than chance would."
+    if result.detectable:
+        share, mean = result.detectable
+        yield (
+            f"With {count(result.n_rows, 'row')}, a pattern in {share:.0%} of them would have "
+            f"shown half of the time at this {words.rate}: {words.write(mean)}. Weaker or rarer "
+            "ones need more rows."
+        )
+    else:
+        yield (
+            "The cause may not lie in the words, or there may be too few rows; more rows, "
+            "--lowercase or a --category such as the gold label can help."
+        )
+
+
+def ranking(entries: Entries, findings: Sequence[Finding]) -> Ranking:
+    """By excess. A word in most rows comes last, since it points to nothing in particular."""
+
+    def priority(finding: Finding) -> tuple[bool, float]:
+        is_broad = 2 * finding.head.n_rows > entries.result.n_rows and not only_range(finding.head)
+        return is_broad, -abs(finding.excess)
+
+    best = sorted(findings, key=priority)[:_RANKED]
+    return Ranking({entries.anchor(each): _describe_finding(entries, each) for each in best})
+
+
+def _describe_finding(entries: Entries, finding: Finding) -> Prose:
+    words, (effect, rate) = entries.words, entries.facing(finding)
+    rows, mean = count(finding.head.n_rows, "row"), words.write(effect.mean)
+    if effect.before is not None:
+        said = (
+            f"in {rows}, the {rate} goes from {words.write(effect.before)} to {mean}; "
+            f"{effect.n_worse:,} {words.flagged}, {effect.n_better:,} {words.unflagged}."
+        )
+    else:
+        said = (
+            f"in {rows}, the {rate} is {mean}, against {words.write(expected_of(effect))} expected."
+        )
+        if words.of_scores:
+            said += f" That shifts the overall mean by {entries.shift(finding)}."
+        elif not entries.result.groups:
+            said += f" That accounts for about {count(round(finding.excess), 'error')}."
+    return Quoted(finding.head), f": {said}"
+
+
+def describe_attribution(shares: Attribution, n_patterns: int) -> Iterator[Block]:
+    """For error flags, where the excess is a number of errors."""
+    n_excess, n_outside = round(shares.n_excess), int(shares.unexplained.sum())
+    n_expected = round(shares.n_excess + shares.n_expected) - n_excess
+    n_errors = n_excess + n_expected + n_outside
+    who = "This pattern accounts" if n_patterns == 1 else f"The {n_patterns:,} patterns account"
+    yield (
+        f"{who} for about {n_excess:,} of the {count(n_errors, 'error')} "
+        f"({percent(n_excess / n_errors)}). Another {n_expected:,} were to be expected in those "
+        f"rows anyway, and {n_outside:,} lie outside them."
+    )
+    yield Shares(
+        [
+            (f"{n_excess:,} in excess", n_excess, "error"),
+            (f"{n_expected:,} expected anyway", n_expected, "weak"),
+            (f"{n_outside:,} outside the patterns", n_outside, ""),
+        ]
+    )
+
+
+def describe_leads(result: Findings) -> str:
+    chance = result.chance_leads
+    by_chance = (
+        "" if chance is None else f" Shuffled data gives {chance:.2g} leads as strong, on average."
+    )
+    return f"These fell short of the evidence needed.{by_chance} Check them on new rows."

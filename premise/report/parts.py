@@ -1,0 +1,178 @@
+"""The parts of a result: confusions, kinds of entity error, pairs of models, or groups."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+from premise.core.findings import Findings, Part
+from premise.report.document import (
+    Axis,
+    Block,
+    Cell,
+    Column,
+    Detail,
+    Entry,
+    Mark,
+    Prose,
+    Quoted,
+    Section,
+    Table,
+    joined,
+    plain,
+)
+from premise.report.entries import ROWS, Entries, change_cells, number_cell
+from premise.report.folding import fold
+from premise.report.wording import Wording, p_value, percent, wording_of
+
+PartBlocks = Callable[[Findings, str, bool], list[Block]]
+
+_NAMED = 2
+_MOST_CLASSES = 12
+"""In a confusion matrix."""
+_TITLES = {
+    "confusion": "The commonest confusions",
+    "entities": "Kinds of entity error",
+    "model": "Each pair of models",
+    "group": "Each group against the rest",
+}
+_NAMES = {
+    "confusion": Column("gold -> predicted", role="name"),
+    "entities": Column("kind", role="name"),
+    "model": Column("old -> new", role="name"),
+    "group": Column("group", role="name"),
+}
+_SHARE = Column("of all errors")
+_TELLING = Column(
+    "set apart by",
+    "The best patterns that tell these rows from the comparable right ones, each with the share "
+    "of its rows that went this way.",
+    "words",
+)
+_PAIRED_P = Column("paired p", "For the overall difference between the two, on the same rows.")
+
+
+def stand_alone(result: Findings) -> bool:
+    """Whether the result is nothing but its parts."""
+    is_searched = result.patterns or result.leads
+    return not is_searched and any(part.kind in ("model", "group") for part in result.parts)
+
+
+def with_notes_gathered(result: Findings) -> Findings:
+    """What every part notes is said once."""
+    if not stand_alone(result):
+        return result
+    first, *others = (part.findings.notes for part in result.parts)
+    shared = [note for note in first if all(note in notes for notes in others)]
+
+    def without_shared(part: Part) -> Part:
+        own = tuple(note for note in part.findings.notes if note not in shared)
+        return replace(part, findings=replace(part.findings, notes=own))
+
+    parts = tuple(map(without_shared, result.parts))
+    return replace(result, notes=(*result.notes, *shared), parts=parts)
+
+
+def title(result: Findings) -> str:
+    if not stand_alone(result):
+        return ""
+    return "How the models differ" if result.parts[0].kind == "model" else "How the groups differ"
+
+
+def sections(result: Findings, blocks_of: PartBlocks) -> Iterator[Section]:
+    """A table of the parts, and then the patterns of each."""
+    for kind, alike in groupby(result.parts, lambda part: part.kind):
+        listed = list(alike)
+        whole = kind in ("model", "group")
+        table = _pairs(listed) if kind == "model" else _counts(result, listed)
+        own = [
+            Section(plain(_name(part)), blocks, page_only=kind == "confusion")
+            for place, part in enumerate(listed, 1)
+            if (blocks := blocks_of(part.findings, f"{kind}-{place}-", not whole))
+        ]
+        matrix = _confusion_matrix(result) if kind == "confusion" else ()
+        yield Section(_TITLES[kind], [table, *matrix, *(() if whole else own)])
+        yield from own if whole else ()
+
+
+def _name(part: Part) -> Prose:
+    return part.names[0] if part.kind == "entities" else joined(part.names, " -> ")
+
+
+def _counts(result: Findings, listed: Sequence[Part]) -> Table:
+    entries = []
+    for part in listed:
+        is_group = part.kind == "group"
+        share = part.count / max(result.n_rows if is_group else result.n_errors, 1)
+        cells = {
+            _NAMES[part.kind]: Cell(_name(part)),
+            ROWS: number_cell(part.count),
+            Column("of all rows") if is_group else _SHARE: Cell(percent(share), share),
+        }
+        if part.kind == "confusion":
+            cells[_TELLING] = Cell(_telling(part.findings))
+        has_rows = part.findings.dataset is not None
+        detail = partial(_rows, part.findings) if has_rows else None
+        entries.append(Entry(cells, "error", Mark(share, (share, share), 0), detail))
+    shares = [entry.mark.value for entry in entries if entry.mark]
+    return Table(entries, Axis.around([0, *shares], Wording().tick))
+
+
+def _telling(result: Findings) -> Prose:
+    found = [each for each in fold(result.patterns) if each.head.direction == "error"]
+    spans: list[str] = []
+    for each in [each for each in found if not each.is_doubtful][:_NAMED]:
+        spans += ["; " * bool(spans), Quoted(each.head), f" ({each.effect.mean:.0%})"]
+    return tuple(spans) or "-"
+
+
+def _rows(result: Findings) -> Detail:
+    return Detail(Entries(result, wording_of(result), "").sides())
+
+
+def _pairs(listed: Sequence[Part]) -> Table:
+    entries, words = [], wording_of(listed[0].findings)
+    for part in listed:
+        summary = part.findings.summary
+        assert summary and summary.overall.before is not None
+        overall, p = summary.overall, summary.p_value
+        cells = {_NAMES["model"]: Cell(_name(part)), **change_cells(overall, words)}
+        cells[_PAIRED_P] = Cell("-" if p is None else p_value(p), p)
+        is_worse = (overall.mean > summary.overall.before) == words.higher_is_worse
+        mark = Mark(overall.mean, overall.interval, summary.overall.before)
+        is_clear = p is not None and p < 0.05
+        entries.append(
+            Entry(cells, ("error" if is_worse else "correct") if is_clear else "weak", mark)
+        )
+    marks = [entry.mark for entry in entries if entry.mark]
+    ends = [end for mark in marks for end in (*mark.interval, mark.start)]
+    return Table(entries, Axis.around(ends if words.of_scores else [0, *ends], words.tick))
+
+
+def _confusion_matrix(result: Findings) -> Iterator[Section]:
+    """Of the errors alone, where the classes are few enough to see at once."""
+    dataset, columns = result.dataset, result.columns
+    if dataset is None or not (columns and columns.gold and columns.pred):
+        return
+    gold, pred = (
+        map(str, dataset.cells[name][dataset.errors]) for name in (columns.gold, columns.pred)
+    )
+    counts = Counter(zip(gold, pred, strict=True))
+    golds, preds = (sorted(set(names)) for names in zip(*counts, strict=True))
+    if not 2 < max(len(golds), len(preds)) <= _MOST_CLASSES:
+        return
+    most = max(counts.values())
+
+    def cell(n_rows: int) -> Cell:
+        return Cell(f"{n_rows:,}" if n_rows else "-", n_rows, n_rows / most)
+
+    entries = [
+        Entry(
+            {Column("gold", role="name"): Cell(Quoted(own))}
+            | {Column(f"as {other}"): cell(counts[own, other]) for other in preds}
+        )
+        for own in golds
+    ]
+    note = "The errors of each gold class, by what was predicted."
+    yield Section("Every confusion", [Table(entries)], note, page_only=True)

@@ -1,0 +1,193 @@
+"""A result of any kind as a document."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from premise.core.conditions import Clause
+from premise.core.findings import Findings
+from premise.core.pattern import Direction
+from premise.report import opening, parts
+from premise.report.document import (
+    Axis,
+    Block,
+    Caution,
+    Detail,
+    Document,
+    Prose,
+    RowList,
+    Section,
+    Side,
+    joined,
+)
+from premise.report.entries import Entries
+from premise.report.examples import MOST_ROWS
+from premise.report.folding import Attribution, Finding, attribute, fold
+from premise.report.groups import further_words, word_blocks
+from premise.report.trends import trends_of
+from premise.report.wording import bits, count, wording_of
+
+_DIRECTIONS: tuple[Direction, ...] = "error", "correct"
+_NAMED = 7
+_NO_ROWS = "A saved result keeps no rows, so there are no examples; load it with its data set."
+
+
+def result_document(result: Findings) -> Document:
+    result = parts.with_notes_gathered(result)
+    view = _View(result)
+    sections = view.overview() if not parts.stand_alone(result) else []
+    own = list(view.tables()) if sections else []
+    return Document(
+        parts.title(result) or view.words.title,
+        [*opening.describe_result(result, view.words)],
+        [*sections, *own, *parts.sections(result, _part_blocks), *view.closing()],
+        footer=f"Patterns show association, not cause. {_describe_settings(result)}",
+    )
+
+
+def _part_blocks(result: Findings, prefix: str, brief: bool) -> list[Block]:
+    """A brief part is the tables of its patterns alone."""
+    if brief:
+        return list(_View(replace(result, leads=()), prefix).tables())
+    view = _View(result, prefix)
+    told = [block for section in view.overview() for block in section.blocks]
+    return [*opening.describe_result(result, view.words), *told, *view.tables()]
+
+
+class _View:
+    def __init__(self, result: Findings, prefix: str = "") -> None:
+        self.result, self.words = result, wording_of(result)
+        self.entries = Entries(result, self.words, prefix)
+        self.findings, self.leads = fold(result.patterns), fold(result.leads)
+
+    def overview(self) -> list[Section]:
+        """What matters most, in sentences and pictures."""
+        result, words = self.result, self.words
+        if not self.findings:
+            return [Section("Nothing found", list(opening.describe_no_pattern(result, words)))]
+        weak, trends = self._trusted("error"), trends_of(result, self.findings, words)
+        if result.groups:
+            return [Section("The clearest differences", [*self._typical(), *trends])]
+        if not weak:
+            said = "No pattern marks rows where the model does worse"
+            said += ", or none was confirmed." if self._leaning("error") else "."
+            return [Section("No weakness found", [said, *trends])]
+        blocks: list[Block] = [opening.ranking(self.entries, weak)]
+        if self._attribution and not (words.of_scores or words.models):
+            blocks += opening.describe_attribution(self._attribution, len(weak))
+        return [Section("What to fix first", [*blocks, *trends])]
+
+    def tables(self) -> Iterator[Section]:
+        for direction in _DIRECTIONS:
+            findings = self._leaning(direction)
+            title, cautions = self._heading(direction, findings)
+            blocks: list[Block] = [*cautions]
+            if findings:
+                blocks.append(self.entries.table(findings, self._axis))
+            blocks += word_blocks(self.entries, self._further_words.get(direction, {}), direction)
+            if blocks:
+                yield Section(title, blocks, self._how_to_read if findings else "")
+        if self.leads:
+            table = self.entries.table(self.leads, self._axis, leads=True)
+            yield Section(
+                "Leads, which may be chance", [opening.describe_leads(self.result), table]
+            )
+
+    def closing(self) -> Iterator[Section]:
+        """The rows that no table leads to."""
+        entries, words = self.entries, self.words
+        if self.result.dataset is None or parts.stand_alone(self.result):
+            return
+        if self._attribution is None or self.result.groups:
+            title, sides = "Rows drawn at random", entries.sides
+        else:
+            title, rows = f"{words.bad_rows} outside the patterns", self._attribution.unexplained
+
+            def sides() -> list[Side]:
+                return entries.sides(rows)[:1]
+
+        listed = RowList(title, lambda: Detail(sides(), note=entries.examples.note))
+        yield Section(title, [listed], page_only=True)
+
+    def _typical(self) -> Iterator[Prose]:
+        for direction, title in zip(
+            _DIRECTIONS, (self.words.error, self.words.correct), strict=True
+        ):
+            best = [each.head for each in self._trusted(direction)]
+            names = map(str, [*best, *self._further_words[direction]][:_NAMED])
+            yield f"{title}: ", *(joined(names, ", ") or ["nothing found"]), "."
+
+    @cached_property
+    def _further_words(self) -> dict[Direction, dict[Clause, float]]:
+        if not (self.result.groups and self.findings):
+            return {}
+        return {direction: further_words(self.result, direction) for direction in _DIRECTIONS}
+
+    def _leaning(self, direction: Direction) -> list[Finding]:
+        return [each for each in self.findings if each.head.direction == direction]
+
+    def _trusted(self, direction: Direction) -> list[Finding]:
+        return [each for each in self._leaning(direction) if not each.is_doubtful]
+
+    @cached_property
+    def _attribution(self) -> Attribution | None:
+        dataset, weak = self.result.dataset, self._trusted("error")
+        if dataset is None or not weak:
+            return None
+        _, bad = next(iter(self.entries.outcomes.values()))
+        return attribute(weak, dataset, bad) if bad.any() else None
+
+    @cached_property
+    def _axis(self) -> Axis:
+        return self.entries.axis([*self.findings, *self.leads])
+
+    @property
+    def _how_to_read(self) -> str:
+        start = f"that of {self.words.models[0]}" if self.words.models else "the expected one"
+        rows = f"An entry opens to its rows, up to {MOST_ROWS} of each outcome."
+        rate = "share" if self.result.groups else self.words.rate
+        return (
+            f"The dot is the {rate} where the pattern holds, with its 95% interval. "
+            f"The upright stroke is {start}. {_NO_ROWS if self.result.dataset is None else rows}"
+        )
+
+    def _heading(
+        self, direction: Direction, findings: Sequence[Finding]
+    ) -> tuple[str, list[Block]]:
+        """A pattern can be worse than expected, yet better than usual; that must be said."""
+        words, summary = self.words, self.result.summary
+        title = words.error if direction == "error" else words.correct
+        usual = summary.overall.mean if summary else self.result.base_rate
+        sign = 1 if (direction == "error") == words.higher_is_worse else -1
+        contrary = [
+            str(each.rank)
+            for each in findings
+            if sign * (each.effect.mean - _or(each.effect.before, usual)) <= 0
+        ]
+        if not contrary:
+            return title, []
+        which = f"{'Pattern' if len(contrary) == 1 else 'Patterns'} {', '.join(contrary)}"
+        if words.models:
+            how = "worse" if direction == "error" else "better"
+            said = f"{which} did not get {how}, but changed less than the comparable rows did."
+            return f"{title} than expected", [Caution(said)]
+        said = (
+            f"{which} would not stand out against the overall {words.rate} of {words.write(usual)}"
+            ", but does against what the covariates and the other patterns lead one to expect."
+        )
+        said = said if len(contrary) == 1 else said.replace("but does", "but do")
+        return title.replace("than usual", "than expected"), [Caution(said)]
+
+
+def _or(value: float | None, otherwise: float) -> float:
+    return otherwise if value is None else value
+
+
+def _describe_settings(result: Findings) -> str:
+    given = {name: value for name, value in result.settings.items() if value not in (None, [])}
+    settings = "".join(
+        f", {name} {' and '.join(map(str, value)) if isinstance(value, list) else value}"
+        for name, value in given.items()
+    )
+    saving = "" if result.saved_bits is None else f", saving {bits(result.saved_bits)} bits"
+    return f"{count(len(result.patterns), 'pattern')}{saving}. Miner: {result.miner}{settings}."

@@ -1,0 +1,307 @@
+"""Rules and rewrites as a document, for the terminal and the HTML page."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import starmap
+from typing import Any
+
+import numpy as np
+
+from premise.core.rows import Text, as_rows
+from premise.core.tokenizer import Tokenizer
+from premise.io.labels import as_labels
+from premise.report.document import (
+    Block,
+    Caution,
+    Cell,
+    Column,
+    Detail,
+    Document,
+    Entry,
+    Example,
+    Quoted,
+    Section,
+    Side,
+    Table,
+    Tone,
+    joined,
+)
+from premise.report.examples import cut_from, draw_rows, excerpt, repeats_last
+from premise.report.wording import count, p_value, percent
+from premise.shortcuts.index import SequenceIndex, as_string
+from premise.shortcuts.phrases import FoldedRules, Words, fold_rules
+from premise.shortcuts.replacements import EITHER_ARTICLE, Rewrite, RewriteOutcome, split_at
+from premise.shortcuts.rules import ALPHA, MinedRules, Rule
+
+UNVERIFIED = (
+    "Automatic rewrites are unverified: nobody has checked that they are grammatical, or that "
+    "they keep or turn the meaning. Read the rewritten texts before you trust a rate."
+)
+TERMS = {
+    "rule": "A sequence of words that is frequent under one label only.",
+    "neutral sequence": "One that is frequent under several labels.",
+}
+_FILLED_TO = 25
+"""A table with fewer significant phrases is filled up with the next best."""
+_PARTS_SHOWN = 3
+_COMMONEST_TAGS = 12
+
+_PHRASE = Column(
+    "phrase",
+    "Words in this order. Rules that overlap, and that nearly the same rows hold, are folded into "
+    "one phrase; & joins pieces that the same rows hold apart. A part of speech, in capitals, "
+    "stands for any word that has it.",
+    "name",
+)
+_ROWS = Column("rows")
+_LEANS = Column("leans to", role="words")
+_SUPPORT = Column("support", "The share of the label's rows that hold the phrase.")
+_CONFIDENCE = Column("confidence", "The share of the rows holding the phrase that have the label.")
+CORRECTED_P = Column(
+    "corrected p",
+    "Fisher's p for the lean, corrected for all the sequences that were tried. A rule is "
+    f"significant at {ALPHA} or less; the others are grey.",
+)
+_MODEL = Column(
+    "on the model", "Of the tested rows that hold the phrase, the share that it gives the label."
+)
+SHOULD = Column(
+    "should",
+    "What the rewrite should do to a prediction: flip it if the meaning turns, or else keep it.",
+    "words",
+)
+FLIP_RATE = Column("flip rate", "The share of the predictions that the rewrite changed.")
+UNEXPECTED = Column("unexpected", "The share of the predictions that did not do what they should.")
+CAUGHT = Column(
+    "caught",
+    "The meaning stayed, yet significantly over a fifth of the predictions flipped.",
+    "words",
+)
+SOURCE = Column("source", "Of the replacement: a table that was given, or else automatic.", "words")
+_REPLACEMENT = Column("replacement", role="name")
+
+
+class RuleExamples:
+    """Finds the rows that hold a phrase."""
+
+    def __init__(self, rules: MinedRules, texts: Iterable[Text], labels: Iterable[Any] | None):
+        self.texts = list(map(as_string, as_rows(texts)))
+        self.labels = None if labels is None else np.array(as_labels(labels, len(self.texts)))
+        self.tokenizer = Tokenizer(rules.lowercase)
+
+    def sides(self, phrase: FoldedRules) -> list[Side]:
+        if phrase.head.tag_positions or not self.texts:
+            return []
+        rows = self._index.rows_holding(self.tokenizer(str(phrase.head)))
+        if self.labels is None:
+            return [Side("Rows that hold it", "", len(rows), self._examples(rows, phrase))]
+        agrees = self.labels[rows] == phrase.head.label
+        own, other = rows[agrees], rows[~agrees]
+        return [
+            Side(f"Labelled {phrase.head.label}", "error", len(own), self._examples(own, phrase)),
+            Side("Other labels", "correct", len(other), self._examples(other, phrase)),
+        ]
+
+    @cached_property
+    def _index(self) -> SequenceIndex:
+        return SequenceIndex(self.texts, lowercase=self.tokenizer.lowercase)
+
+    def _examples(self, rows: np.ndarray, phrase: FoldedRules) -> Iterator[Example]:
+        wanted = [phrase.head.sequence, *phrase.parts[:_PARTS_SHOWN]]
+        return (self._example(row, wanted) for row in repeats_last(draw_rows(rows), self.texts))
+
+    def _example(self, row: int, wanted: Sequence[Words]) -> Example:
+        text = self.texts[row]
+        pieces = _marked(text, [" ".join(words) for words in wanted], self.tokenizer)
+        labels = [] if self.labels is None else [("label", str(self.labels[row]))]
+        return Example(row + 1, [("", pieces)], labels, cut_from([text]))
+
+
+def rules_document(
+    rules: MinedRules,
+    examples: RuleExamples | None = None,
+    outcomes: Sequence[RewriteOutcome] = (),
+    top: int | None = None,
+) -> Document:
+    supports = ", ".join(f"{label} {share:.2g}" for label, share in rules.min_support.items())
+    return Document(
+        "Phrases that give a label away",
+        describe_rules(rules),
+        [*rule_sections(rules, examples, top), *_tag_section(rules), *rewrite_section(outcomes)],
+        TERMS,
+        footer=f"Sequences of up to {count(rules.max_length, 'token')}"
+        f"{', lower-cased' * rules.lowercase}. Minimum support: {supports}. "
+        "The method is Smit's (2023).",
+    )
+
+
+def describe_rules(rules: MinedRules) -> list[str]:
+    words = [rule for rule in rules.rules if not rule.tag_positions]
+    n_neutral = sum(not rule.tag_positions for rule in rules.neutral)
+    lines = [
+        f"{count(sum(rules.label_counts.values()), 'row')}: {_shares(rules.label_counts)}.",
+        f"{count(len(words), 'rule')}, {sum(rule.significant for rule in words):,} of them "
+        f"significant (corrected p at most {ALPHA}), and {count(n_neutral, 'neutral sequence')}.",
+    ]
+    if n_generalised := len(rules.rules) - len(words):
+        lines.append(f"{count(n_generalised, 'more rule')} with tags.")
+    if rules.model_counts:
+        n_rows = count(sum(rules.model_counts.values()), "row")
+        lines.append(f"On {n_rows}, the model predicts {_shares(rules.model_counts)}.")
+    return lines
+
+
+def rule_sections(
+    rules: MinedRules, examples: RuleExamples | None = None, top: int | None = None
+) -> Iterator[Section]:
+    """Without `top`, every significant rule is in them."""
+    titles = [
+        f"{kind} for {name}" for kind in ("Rules", "Rules with tags") for name in rules.label_counts
+    ]
+    leaning = "Frequent under several labels, yet leaning to one"
+    tables: dict[str, list[FoldedRules]] = {title: [] for title in [*titles, leaning]}
+    for phrase in fold_rules(rules.rules):
+        kind = "Rules with tags" if phrase.head.tag_positions else "Rules"
+        tables[f"{kind} for {phrase.head.label}"].append(phrase)
+    tables[leaning] = fold_rules(
+        rule for rule in rules.neutral if rule.significant and not rule.tag_positions
+    )
+    for title, phrases in tables.items():
+        listed = [
+            phrase
+            for rank, phrase in enumerate(phrases)
+            if rank < (top or _FILLED_TO) or any(rule.significant for rule in phrase.members)
+        ]
+        if listed:
+            table = Table([_entry(phrase, examples) for phrase in listed[:top]], searchable=True)
+            extent = f" (first {top} of {len(phrases):,})" if top and len(phrases) > top else ""
+            yield Section(title + extent, [table], _describe_listed(listed, len(phrases)))
+
+
+def rewrite_section(outcomes: Sequence[RewriteOutcome]) -> Iterator[Section]:
+    applied = [outcome for outcome in outcomes if outcome.rewrites]
+    blocks: list[Block] = [Table(list(map(_rewrite_entry, applied)), searchable=True)]
+    if idle := len(outcomes) - len(applied):
+        blocks.append(f"{count(idle, 'replacement')} matched no text.")
+    if any(outcome.replacement.automatic for outcome in applied):
+        blocks.append(Caution(UNVERIFIED))
+    if outcomes:
+        yield Section("Rewrites", blocks, "What the model does when a phrase is replaced.")
+
+
+def rewrite_sides(rewrites: Sequence[tuple[str, str, Rewrite]]) -> list[Side]:
+    """From each rewrite with its old and its new phrase."""
+    sides = []
+    for title, flipped in ("Flipped", True), ("Stayed", False):
+        tone: Tone = "error" if flipped else "correct"
+        own = [each for each in rewrites if (each[2].before != each[2].after) == flipped]
+        drawn = [own[at] for at in draw_rows(np.arange(len(own)))]
+        sides.append(Side(title, tone, len(own), starmap(_rewrite_example, drawn)))
+    return sides
+
+
+def _rewrite_example(old: str, new: str, rewrite: Rewrite) -> Example:
+    fields = []
+    for name, text, phrase in (
+        ("original", rewrite.text, old),
+        ("rewritten", rewrite.rewritten, new),
+    ):
+        spelled = [phrase.replace(EITHER_ARTICLE, article) for article in ("a", "an")]
+        fields.append((name, _marked(text, spelled, Tokenizer(lowercase=True))))
+    if rewrite.pair:
+        fields.append(("paired with", excerpt(rewrite.pair, [])))
+    labels = [("predicted before", rewrite.before), ("predicted after", rewrite.after)]
+    return Example(rewrite.row + 1, fields, labels, cut_from([rewrite.text, rewrite.pair or ""]))
+
+
+def _marked(text: str, phrases: Sequence[str], tokenizer: Tokenizer) -> list[str]:
+    """The text's pieces, with the first occurrence of each phrase picked out."""
+    found = (split_at(text, tokenizer(phrase), tokenizer) for phrase in set(phrases) if phrase)
+    spans = [(len(before), len(before + words)) for before, words, _ in filter(None, found)]
+    return excerpt(text, spans, len(spans))
+
+
+def _describe_listed(listed: Sequence[FoldedRules], n_phrases: int) -> str:
+    counts = [sum(rule.significant for rule in phrase.members) for phrase in listed]
+    worded = sum(
+        rule.significant and not rule.tag_positions for each in listed for rule in each.members
+    )
+    n_rules = sum(counts) if listed[0].head.tag_positions else worded
+    note = f"{count(n_rules, 'significant rule')}, in {count(sum(map(bool, counts)), 'phrase')}."
+    if left_out := n_phrases - len(listed):
+        note += f" Of those that are not significant, {left_out:,} are only in the saved rules."
+    return note
+
+
+def _entry(phrase: FoldedRules, examples: RuleExamples | None) -> Entry:
+    rule = phrase.head
+    name = joined((" ".join(part) for part in phrase.parts[:_PARTS_SHOWN]), " & ")
+    cells = {_PHRASE: Cell(name), _ROWS: Cell(f"{rule.count:,}", rule.count)}
+    if rule.neutral:
+        cells[_LEANS] = Cell(rule.label)
+    cells[_SUPPORT] = Cell(f"{rule.support:.2%}", rule.support)
+    cells[_CONFIDENCE] = Cell(percent(rule.confidence), rule.confidence)
+    cells[CORRECTED_P] = Cell(p_value(rule.p_corrected), rule.p_corrected)
+    if rule.model_count is not None:
+        share = rule.model_confidence
+        cells[_MODEL] = Cell(
+            "-" if share is None else f"{share:.0%} of {rule.model_count:,}", share
+        )
+    aliases = [
+        _alias(member, rule)
+        for member in phrase.members
+        if [member.sequence] != phrase.parts and (member.significant or not rule.significant)
+    ]
+    detail = partial(_detail, phrase, examples)
+    return Entry(cells, "" if rule.significant else "weak", detail=detail, aliases=aliases)
+
+
+def _alias(member: Rule, head: Rule) -> str:
+    if member.cover_id == head.cover_id:
+        return str(member)
+    return f"{member} ({count(member.count, 'row')}, {percent(member.confidence)})"
+
+
+def _detail(phrase: FoldedRules, examples: RuleExamples | None) -> Detail:
+    counts = [f"{label}: {rows:,}" for label, rows in phrase.head.counts.items()]
+    return Detail(examples.sides(phrase) if examples else [], {"Rows by label": counts})
+
+
+def _rewrite_entry(outcome: RewriteOutcome) -> Entry:
+    replacement, n_rows = outcome.replacement, len(outcome.rewrites)
+    old, new = replacement.old, replacement.new
+    caught = "-" if replacement.expect == "flip" else "yes" if outcome.caught else "no"
+    cells = {
+        _REPLACEMENT: Cell((Quoted(old), " -> ", Quoted(new) if new else "(nothing)")),
+        _ROWS: Cell(f"{n_rows:,}", n_rows),
+        SHOULD: Cell(replacement.expect),
+        FLIP_RATE: Cell(percent(outcome.flip_rate), outcome.flip_rate),
+        UNEXPECTED: Cell(percent(outcome.unexpected_rate), outcome.unexpected_rate),
+        CAUGHT: Cell(caught),
+        SOURCE: Cell(replacement.source),
+    }
+    rewrites = [(old, new, each) for each in outcome.rewrites]
+    tone: Tone = "error" if outcome.caught else ""
+    return Entry(cells, tone, detail=lambda: Detail(rewrite_sides(rewrites)))
+
+
+def _tag_section(rules: MinedRules) -> Iterator[Section]:
+    sets = {
+        Column("neutral" if label is None else f"rules for {label}"): tags
+        for label, tags in rules.tag_breakdown().items()
+        if tags
+    }
+    entries = []
+    for tag, _ in sum(sets.values(), Counter[str]()).most_common(_COMMONEST_TAGS):
+        shares = {column: tags[tag] / tags.total() for column, tags in sets.items()}
+        cells = {column: Cell(f"{share:.0%}", share, share) for column, share in shares.items()}
+        entries.append(Entry({Column("tag", role="name"): Cell(Quoted(tag)), **cells}))
+    if entries:
+        note = "The commonest parts of speech, as shares of the words in each set's sequences."
+        yield Section("Tags of the words in each set", [Table(entries)], note)
+
+
+def _shares(counts: Mapping[str, int]) -> str:
+    total = sum(counts.values())
+    return ", ".join(f"{name} {percent(n / total)}" for name, n in counts.items())

@@ -1,0 +1,58 @@
+"""One small result of each kind, on made-up rows whose text would be markup if it were let."""
+
+from functools import cache
+
+import numpy as np
+
+import premise
+from premise import shortcuts
+
+MARKUP = "</script><script>document.title='ran'</script><b>bold</b>"
+N_ROWS = 900
+_GENERATOR = np.random.default_rng(0)
+_FILLERS = ["red", "green", "blue", "small", "large", "old", "new", "near", "far", "one", "two"]
+PIN, FEE, THANKS = (_GENERATOR.random(N_ROWS) < share for share in (0.1, 0.2, 0.25))
+LENGTHS = _GENERATOR.integers(2, 30, N_ROWS)
+TEXTS = [
+    " ".join(
+        [f"=r{row}", *_GENERATOR.choice(_FILLERS, length)]
+        + ["pin"] * int(PIN[row])
+        + ["fee"] * int(FEE[row])
+        + ["thanks"] * int(THANKS[row])
+    )
+    for row, length in enumerate(LENGTHS)
+]
+_NOISE = _GENERATOR.random((3, N_ROWS))
+ERRORS = _NOISE[0] < np.select([PIN, FEE, THANKS], [0.95, 0.7, 0.02], 0.3)
+OLD = _NOISE[1] < np.where(FEE, 0.8, 0.2)
+NEW = np.where(PIN, True, OLD & ~FEE)
+
+
+@cache
+def flags():
+    texts = [f"{text} {MARKUP}" if row % 50 == 0 else text for row, text in enumerate(TEXTS)]
+    return premise.mine(texts, ERRORS)
+
+
+@cache
+def groups():
+    table = {"text": TEXTS, "by": np.where(ERRORS, "<b>bot</b>", "person")}
+    return premise.mine(premise.load(table, group="by", groups=["<b>bot</b>", "person"]))
+
+
+@cache
+def rules():
+    labels = np.where(ERRORS, "<b>no</b>", "yes").tolist()
+    return shortcuts.mine(TEXTS, labels, max_length=2, min_support=0.1), labels
+
+
+def page_of(kind, folder):
+    if kind != "rules":
+        return globals()[kind]().to_html()
+    found, labels = rules()
+    found.to_html(folder / "rules.html", texts=TEXTS, labels=labels)
+    return (folder / "rules.html").read_text("utf-8")
+
+
+RESULTS = ["flags", "groups"]
+PAGES = [*RESULTS, "rules"]

@@ -1,0 +1,191 @@
+"""The pages in a real browser."""
+
+import csv
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import premise
+from premise.io.tables import read_table
+from tests.report import kinds
+from tests.report.kinds import ERRORS, MARKUP, PIN, TEXTS
+
+every_kind = pytest.mark.parametrize("kind", kinds.PAGES)
+ENTRY = "tbody[data-detail] > tr:first-child"
+CELLS = """table => [...table.querySelectorAll('tbody > tr:first-child')].map(
+    row => [...row.querySelectorAll('td:not(.plot)')].map(cell => cell.textContent))"""
+CUT_OR_BROKEN = """() => {
+    const faults = [], width = document.documentElement.clientWidth;
+    const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+        for (const word of texts.currentNode.data.matchAll(/[\\p{L}\\p{N}]{2,24}/gu)) {
+            const range = new Range();
+            range.setStart(texts.currentNode, word.index);
+            range.setEnd(texts.currentNode, word.index + word[0].length);
+            const boxes = [...range.getClientRects()];
+            const isCut = boxes.some((box) => box.right > width || box.left < 0);
+            if (isCut || boxes.length > 1) faults.push(word[0]);
+        }
+    }
+    return faults;
+}"""
+
+
+def many_patterns(n_patterns, n_rows):
+    texts = [f"w{row % n_patterns}x {TEXTS[row % len(TEXTS)]}" for row in range(n_rows)]
+    dataset = premise.Dataset.from_texts(texts, np.resize(ERRORS, n_rows))
+    clauses = [[[f"w{n}x"]] for n in range(n_patterns)]
+    return premise.Result.from_clauses(dataset, clauses, miner="test")
+
+
+def saved_rows(page, button):
+    with page.expect_download() as download:
+        button.click()
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file)), download.value
+
+
+def printed(page, folder):
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs pdftotext on PATH")
+    page.pdf(path=folder / "page.pdf", format="A4")
+    text = subprocess.check_output(["pdftotext", "-raw", folder / "page.pdf", "-"], text=True)
+    return "".join(text.split())
+
+
+@every_kind
+def test_sorting_search_examples_and_saving(show, kind, tmp_path):
+    page = show(kinds.page_of(kind, tmp_path))
+    tables = page.locator(".searchable table").all()
+    table = max(tables, key=lambda each: each.locator("tbody").count())
+    at = table.locator("th:not(.plot)").all_inner_texts().index("rows")
+    for descending in True, False:
+        table.get_by_role("button", name="rows", exact=False).first.click()
+        sizes = [int(cells[at].replace(",", "")) for cells in table.evaluate(CELLS)]
+        assert sizes == sorted(sizes, reverse=descending)
+
+    page.fill("#search", "PIN")
+    names = page.locator(".searchable td.name:visible").all_inner_texts()
+    assert names and all("pin" in name for name in names)
+    page.locator(".searchable td.name button:visible").first.click()
+    detail = page.locator(".detail:visible")
+    assert "pin" in detail.locator(".example").first.locator("mark").all_inner_texts()
+    rows, _ = saved_rows(page, detail.get_by_role("button", name="as CSV"))
+    assert len(rows) >= detail.locator(".example").count() > 0
+    assert all("pin" in " ".join(row.values()) for row in rows)
+    assert page.locator("main b:text-is('bot'), main b:text-is('bold')").count() == 0
+
+
+@every_kind
+def test_the_keyboard_passes_a_table_in_two_tabs_and_opens_its_entries(show, kind, tmp_path):
+    page = show(kinds.page_of(kind, tmp_path))
+    table = page.locator(".searchable table").first
+    table.locator("th button").first.focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("End")
+    last = table.locator("[aria-expanded]").last
+    for expanded in "true", "false":
+        page.keyboard.press("Enter")
+        assert last.get_attribute("aria-expanded") == expanded
+    page.keyboard.press("Tab")
+    assert not table.evaluate("table => table.contains(document.activeElement)")
+
+
+@every_kind
+def test_a_phone_in_the_dark_and_a_desk_in_the_light_are_accessible(show, kind, tmp_path):
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+    page = show(kinds.page_of(kind, tmp_path))
+    page.locator(ENTRY).first.click()
+    for width, scheme in (1280, "light"), (390, "dark"):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate(CUT_OR_BROKEN) == []
+        red = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")
+        assert (int(red) < 50) == (scheme == "dark")
+        found = axe.run(page)
+        assert not found.violations_count, found.generate_report()
+
+
+@every_kind
+def test_a_pdf_holds_every_row_and_column(show, kind, tmp_path):
+    page = show(kinds.page_of(kind, tmp_path))
+    text = printed(page, tmp_path)
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    rows = [row for table in page.locator("table").all() for row in table.evaluate(CELLS)]
+    assert len(rows) >= 2
+    assert [row for row in rows if "".join("".join(row).split()) not in text] == []
+
+
+def test_the_ranking_leads_to_the_rows_which_can_be_searched_and_saved_whole(show, tmp_path):
+    result = kinds.flags()
+    page = show(result.to_html())
+    page.get_by_role("button", name="Open pin").press("Enter")
+    assert page.evaluate("document.activeElement.textContent") == "pin"
+    entry = page.locator("tbody:has(.detail)")
+    track, dot = (entry.locator(part).bounding_box() for part in (".track", ".track i:last-child"))
+    position = (dot["x"] + dot["width"] / 2 - track["x"]) / track["width"]
+    assert position == pytest.approx(ERRORS[PIN].mean(), abs=0.01)
+
+    wrong = entry.locator(".side.error")
+    while wrong.get_by_role("button").is_visible():
+        wrong.get_by_role("button").click()
+    assert wrong.locator("li").count() == ERRORS[PIN].sum()
+    rows, download = saved_rows(page, entry.get_by_role("button", name="as CSV"))
+    assert [int(row["row"]) - 1 for row in rows] == np.flatnonzero(PIN).tolist()
+    assert all(row["text"].startswith("'=") for row in rows)
+    download.save_as(tmp_path / "rows.csv")
+    texts = [result.dataset.texts[row] for row in np.flatnonzero(PIN)]
+    assert read_table(tmp_path / "rows.csv")["text"].tolist() == texts
+
+    entry.get_by_role("searchbox").fill("fee")
+    rows, _ = saved_rows(page, entry.get_by_role("button", name="as CSV"))
+    assert len(rows) == (PIN & kinds.FEE).sum()
+
+
+def test_errors_outside_the_patterns_can_be_read_and_stay_text(show):
+    page = show(kinds.flags().to_html())
+    section = page.locator("section:has(h2:text('outside the patterns'))")
+    assert f"{(ERRORS & ~PIN & ~kinds.FEE).sum()} rows" in section.inner_text()
+    section.get_by_role("searchbox").fill("bold")
+    assert section.locator(".text").first.inner_text().endswith(MARKUP)
+    assert page.title() == "Where the model errs"
+
+
+def test_a_long_table_is_searched_and_printed_whole(show, tmp_path, monkeypatch):
+    monkeypatch.setattr("premise.report.page._MOST_IN_FULL", 80)
+    page = show(many_patterns(120, 1200).to_html())
+    assert page.locator("tbody").count() == 50
+    text = printed(page, tmp_path)
+    assert [n for n in range(120) if f"w{n}x10" not in text] == []
+    page.fill("#search", "w119x")
+    assert page.locator("td.name:visible").all_inner_texts() == ["w119x"]
+
+
+@pytest.mark.slow
+def test_a_thousand_patterns_or_long_texts_stay_under_five_megabytes():
+    assert len(many_patterns(1000, 60_000).to_html().encode()) < 5_000_000
+    dataset = premise.Dataset.from_texts(["word " * 100_000 + "pin"] * 4, [1, 1, 0, 0])
+    result = premise.Result.from_clauses(dataset, [[["pin"]]], miner="test")
+    assert len(result.to_html()) < 50_000
+
+
+def test_the_notebook_frame_works_on_its_own(show):
+    frame = show(kinds.flags()._repr_html_()).frame_locator("iframe")
+    frame.get_by_role("button", name="Open pin").click()
+    assert frame.locator(".detail mark").first.inner_text() == "pin"
+
+
+def test_without_patterns_the_page_says_so_and_shows_some_rows(show):
+    page = show(replace(kinds.flags(), patterns=()).to_html())
+    assert "No pattern found" in page.inner_text("main")
+    assert [page.locator(f".side.{side} li").count() for side in ("error", "correct")] == [5, 5]
+
+
+def test_without_rows_the_page_says_so_and_still_opens(show):
+    page = show(replace(kinds.flags(), dataset=None).to_html())
+    assert "there are no examples" in page.inner_text("main")
+    page.get_by_role("button", name="Open pin").click()
+    assert "Against the base rate" in page.inner_text(".detail")

@@ -1,0 +1,60 @@
+from pathlib import Path
+
+import pytest
+
+from premise import shortcuts
+from premise.io.tables import read_table
+from premise.report.document import Table, plain, walk
+from premise.shortcuts.view import RuleExamples, rules_document
+
+REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
+
+
+def entries(rules, examples=None):
+    tables = (
+        each for each in walk(rules_document(rules, examples).sections) if type(each) is Table
+    )
+    return [entry for table in tables for entry in table.entries]
+
+
+def name(entry):
+    return plain(next(iter(entry.cells.values())).text)
+
+
+@pytest.fixture(scope="module")
+def reviews():
+    table = read_table(REVIEWS)
+    return table, shortcuts.mine(table["text"], table["label"], lowercase=True)
+
+
+def test_every_significant_rule_can_be_found(reviews):
+    _, rules = reviews
+    names = [f" {each} " for entry in entries(rules) for each in (name(entry), *entry.aliases)]
+    significant = [str(rule) for rule in rules.rules if rule.significant]
+    assert "wanted" in significant
+    assert [rule for rule in significant if not any(f" {rule} " in each for each in names)] == []
+
+
+def test_overlapping_pieces_of_a_long_phrase_read_as_one():
+    texts = [f"a{n} it is not what it says on the tin b{n}" for n in range(20)]
+    texts += [f"fine{n}" for n in range(20)]
+    rules = shortcuts.mine(texts, ["bad"] * 20 + ["good"] * 20, max_length=3, min_support=0.5)
+    assert list(map(name, entries(rules))) == ["it is not what it says on the tin"]
+
+
+def test_examples_show_their_label_and_the_phrase(reviews):
+    table, rules = reviews
+    listed = entries(rules, RuleExamples(rules, table["text"], list(table["label"])))
+    entry = next(each for each in listed if "wanted" in name(each))
+    own, other = entry.detail().sides
+    assert (own.n_rows, other.n_rows) == (68, 0)
+    for example in own.examples:
+        assert example.labels == [("label", table["label"].iloc[example.row - 1])]
+        assert "wanted" in " ".join(example.fields[0][1][1::2]).lower()
+
+
+def test_long_texts_are_cut(tmp_path):
+    texts = ["word " * 20_000 + "only"] * 4 + ["other"] * 4
+    rules = shortcuts.mine(texts, list("aaaabbbb"), max_length=2, min_support=0.5)
+    rules.to_html(tmp_path / "rules.html", texts=texts)
+    assert (tmp_path / "rules.html").stat().st_size < 60_000
