@@ -39,4 +39,4 @@ def test_a_pattern_of_repeats_is_found_only_among_all_rows(study):
 def test_examples_show_both_answers_as_text(study):
     result = study.mine(study.distinct, "question", "covariates")
     page = with_answers_shown(result, study.distinct).to_html()
-    assert "liver" in page and "&lt;b&gt;cake" in page and "<b>cake" not in page
+    assert "liver" in page and r"\u003cb>cake" in page and "<b>cake" not in page
