@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import nan
+from math import isfinite, nan
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -77,7 +77,8 @@ def expected_of(effect: Effect) -> float:
 
 def excess_of(effect: Effect, n_rows: int) -> float:
     """The errors, or the sum of the scores, beyond what is expected without the pattern."""
-    return n_rows * (effect.mean - expected_of(effect)) if n_rows else 0.0
+    excess = n_rows * (effect.mean - expected_of(effect))
+    return excess if isfinite(excess) else 0.0
 
 
 def fold(patterns: Iterable[Pattern]) -> list[Finding]:

@@ -131,6 +131,10 @@ def describe_flags(result: Findings) -> str:
     columns = result.columns
     if not columns or columns.groups or not columns.flagging:
         return ""
+    if getattr(columns, "unit", None) == "entity":
+        return (
+            "A row is a gold or predicted entity, and an error unless its span and type are right."
+        )
     if columns.entities:
         return (
             f"A row is an error where the entities in {columns.pred!r} differ from those in "
