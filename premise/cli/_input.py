@@ -17,59 +17,83 @@ _TEXT_OPTIONS = {
     "text": "a column of texts; repeat for several",
     "tokens": "a column of your own tokens, as lists or between spaces",
     "category": "a column whose values are tokens, as in topic=sport",
+    "number": "a column of numbers, whose ranges may explain errors",
 }
-_FLAG_OPTIONS = {
+_MODEL_OPTIONS = {
     "error": "true where the model was wrong (1/0, true/false, yes/no)",
     "correct": "true where the model was right",
-    "gold": "the true labels or tags, to compare with --pred",
+    "score": "how good each answer was, such as a judge's score",
     "pred": "the model's labels or tags",
-    "group": "two groups to tell apart, such as two models or prompts",
 }
+_COLUMN_OPTIONS = (
+    *_TEXT_OPTIONS,
+    *_MODEL_OPTIONS,
+    *("gold", "exact", "lower_is_better", "group", "groups", "item", "independent"),
+)
 
 
 def add_input_arguments(
-    parser: ArgumentParser, *, flags: bool = True, lowercase: bool = True
+    parser: ArgumentParser, *, flags: bool = True, lowercase: bool = True, models: bool = False
 ) -> None:
+    """With `models`, --error, --correct, --score and --pred may be repeated, for `load_models`."""
     parser.add_argument(
         "file",
         metavar="FILE",
         help="a CSV, TSV, JSON Lines, Parquet or CoNLL file, or NAME_features.dat",
     )
-    reading = parser.add_argument_group(
+    if models:
+        parser.add_argument("more_files", metavar="FILE", nargs="*", help="one for each model")
+    add = parser.add_argument_group(
         "what to read", "Columns with usual names, such as 'text', are found by themselves."
-    )
+    ).add_argument
     for name, help in _TEXT_OPTIONS.items():
-        reading.add_argument(f"--{name}", metavar="COL", action="append", help=help)
+        add(f"--{name}", metavar="COL", action="append", help=help)
     if lowercase:
-        reading.add_argument("--lowercase", action="store_true", help="ignore the case of texts")
-    reading.add_argument("--format", choices=INPUT_FORMATS, help="default: by the file's suffix")
-    reading.add_argument("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
-    if not flags:
-        return
-    flagging = parser.add_argument_group("which rows are errors")
-    for name, help in _FLAG_OPTIONS.items():
-        flagging.add_argument(f"--{name}", metavar="COL", help=help)
-    flagging.add_argument(
-        "--groups",
-        nargs=2,
-        metavar=("A", "B"),
-        help="two values of --group or, without it, two text columns",
-    )
-    flagging.add_argument(
+        add("--lowercase", action="store_true", help="ignore the case of texts")
+    if models:
+        add("--id", metavar="COL", help="what the same row is called in each file")
+    add("--format", choices=INPUT_FORMATS, help="default: by the file's suffix")
+    add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
+    if flags:
+        _add_flag_arguments(parser, models)
+
+
+def _add_flag_arguments(parser: ArgumentParser, models: bool) -> None:
+    add = parser.add_argument_group("which rows are errors").add_argument
+    repeated: dict[str, Any] = {"action": "append"} if models else {}
+    for name, help in _MODEL_OPTIONS.items():
+        add(f"--{name}", metavar="COL", help=help + "; repeat for each model" * models, **repeated)
+    add("--gold", metavar="COL", help="the true labels or tags, to compare with --pred")
+    add(
         "--exact",
         action="store_true",
         help="compare --gold and --pred as written: case and spaces count, tags go one by one",
     )
+    add("--lower-is-better", action="store_true", help="for a --score such as WER or a loss")
+    if not models:
+        add("--group", metavar="COL", help="two groups to tell apart, such as two prompts")
+        add(
+            "--groups",
+            nargs=2,
+            metavar=("A", "B"),
+            help="two values of --group or, without it, two text columns",
+        )
+    add = parser.add_argument_group(
+        "which rows belong together", "By default, rows with the same text are one item."
+    ).add_argument
+    add("--item", metavar="COL", help="what related rows share, such as a prompt or a passage")
+    add("--independent", action="store_true", help="every row is an item of its own")
 
 
 def load_input(arguments: Namespace) -> premise.Dataset:
-    return premise.load(
-        arguments.file,
-        lowercase=arguments.lowercase,
-        format=arguments.format,
-        encoding=arguments.encoding,
-        **_column_options(arguments),
-    )
+    return premise.load(arguments.file, **_load_options(arguments))
+
+
+def load_models(arguments: Namespace) -> dict[str, premise.Dataset]:
+    """The same rows under each model, by the name of its column or file."""
+    from premise.io.paired import load_paired
+
+    return load_paired(_files(arguments), id=arguments.id, **_load_options(arguments))
 
 
 def open_input(arguments: Namespace, mined: Columns) -> tuple["pd.DataFrame", Columns]:
@@ -77,19 +101,28 @@ def open_input(arguments: Namespace, mined: Columns) -> tuple["pd.DataFrame", Co
     from premise.io.reading import open_table
 
     columns = name_columns(**_column_options(arguments))
-    table = open_table(
-        arguments.file, columns, mined, format=arguments.format, encoding=arguments.encoding
-    )
-    return table, columns
+    return open_table(arguments.file, columns, mined, **source_options(arguments)), columns
 
 
 def input_files(arguments: Namespace) -> tuple[Path, ...]:
     """What no output may replace."""
     if is_authors_format(arguments.file, arguments.format):
         return authors_files(arguments.file)
-    return (Path(arguments.file),)
+    return tuple(map(Path, _files(arguments)))
+
+
+def source_options(arguments: Namespace) -> dict[str, Any]:
+    return {"format": arguments.format, "encoding": arguments.encoding}
+
+
+def _files(arguments: Namespace) -> list[str]:
+    return [arguments.file, *getattr(arguments, "more_files", ())]
+
+
+def _load_options(arguments: Namespace) -> dict[str, Any]:
+    options = source_options(arguments) | _column_options(arguments)
+    return options | {"lowercase": arguments.lowercase}
 
 
 def _column_options(arguments: Namespace) -> dict[str, Any]:
-    names = *_TEXT_OPTIONS, *_FLAG_OPTIONS, "groups", "exact"
-    return {name: getattr(arguments, name) for name in names if name in arguments}
+    return {name: getattr(arguments, name) for name in _COLUMN_OPTIONS if name in arguments}

@@ -115,7 +115,8 @@ def _check(arguments: Namespace) -> None:
 
 def _read(arguments: Namespace) -> tuple[list[Any], list[Any], list[Any]]:
     """Each row's text or tuple of texts, its label, and the list of what might be added to it."""
-    from premise.io.labels import read_labels, read_numbers
+    from premise.io.labels import read_labels
+    from premise.io.numbers import read_numbers
     from premise.io.rows import read_texts
     from premise.io.tables import column_cells, find_column, read_table
     from premise.rda.inputs import as_targets
@@ -126,7 +127,9 @@ def _read(arguments: Namespace) -> tuple[list[Any], list[Any], list[Any]]:
     table = read_table(path, wanted, format=arguments.format, encoding=arguments.encoding)
     if find_column(table, label) in [find_column(table, name) for name in (*texts, *added)]:
         raise InputError(f"{path}: the column {label!r} is both the label and an input")
-    labels = read_numbers(table, label, "label") if regression else read_labels(table, label)
+    labels: list[Any] = (
+        read_numbers(table, label, "label").tolist() if regression else read_labels(table, label)
+    )
     try:
         as_targets(labels, len(labels), regression)
     except InputError as error:

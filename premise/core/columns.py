@@ -1,7 +1,9 @@
 """Which columns of a table were read, so that new rows can be read the same way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+
+from premise.core.jsonable import OMIT_DEFAULT
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +23,11 @@ class Columns:
     group: str | None = None
     groups: tuple[str, str] | None = None
     """Values of `group` or, without it, two text columns. The first stands for the errors."""
+    score: str | None = field(default=None, metadata=OMIT_DEFAULT)
+    lower_is_better: bool = field(default=False, metadata=OMIT_DEFAULT)
+    item: str | None = field(default=None, metadata=OMIT_DEFAULT)
+    independent: bool = field(default=False, metadata=OMIT_DEFAULT)
+    number: tuple[str, ...] = field(default=(), metadata=OMIT_DEFAULT)
 
     @property
     def worded(self) -> tuple[str, ...]:
@@ -32,11 +39,15 @@ class Columns:
 
     @property
     def flagging(self) -> tuple[str, ...]:
-        """The columns that the flags come from."""
+        """The columns that the flags or the scores come from."""
         if self.groups and not self.group:
             return self.groups
-        names = self.error, self.correct, self.gold, self.pred, self.group
+        names = self.error, self.correct, self.score, self.gold, self.pred, self.group
         return tuple(name for name in names if name is not None)
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        return self.mined + self.flagging + self.number + ((self.item,) if self.item else ())
 
     @cached_property
     def marks(self) -> dict[str, str]:

@@ -1,7 +1,10 @@
 """Readers and writers: the only place that knows file formats."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from premise.core.columns import Columns
 from premise.core.dataset import Dataset
@@ -21,13 +24,18 @@ def load(
     text: Names = None,
     tokens: Names = None,
     category: Names = None,
+    number: Names = None,
     error: str | None = None,
     correct: str | None = None,
     gold: str | None = None,
     pred: str | None = None,
     exact: bool = False,
+    score: str | None = None,
+    lower_is_better: bool = False,
     group: str | None = None,
     groups: Sequence[str] | None = None,
+    item: str | None = None,
+    independent: bool = False,
     lowercase: bool = False,
     format: str | None = None,
     encoding: str | None = None,
@@ -41,27 +49,48 @@ def load(
         text: strings to tokenize, in lower case if `lowercase`.
         tokens: lists of tokens, or tokens between spaces, taken as they are.
         category: each value is one token, as in `topic=sport`.
+        number: numbers, whose ranges `explain` may use. A cell may be empty.
 
     Where the flags come from, one of:
         error: true where the model was wrong.
         correct: true where it was right.
         gold and pred: an error where they differ. Case, stray spaces and 1 against 1.0 make no
             difference, and tags are compared as entities, unless `exact`.
+        score: a number for how good the answer was, higher for better unless `lower_is_better`.
         group: two groups to tell apart. `groups` picks two of its values and orders them;
             without `group`, it names two text columns, such as two models' outputs.
+
+    Rows with the same value in the column `item`, such as samples of one prompt, do not count as
+    independent evidence. By default that holds for rows with the same text, unless `independent`.
 
     Columns with the usual names (text, error, correct, label and prediction) need not be named.
     `format` overrides a file's suffix, and `encoding` is that of a text file (UTF-8).
     """
-    flags = {"error": error, "correct": correct, "gold": gold, "pred": pred, "group": group}
-    columns = name_columns(text, tokens, category, groups, exact, **flags)
+    columns = name_columns(
+        text=text,
+        tokens=tokens,
+        category=category,
+        number=number,
+        error=error,
+        correct=correct,
+        gold=gold,
+        pred=pred,
+        exact=exact,
+        score=score,
+        lower_is_better=lower_is_better,
+        group=group,
+        groups=groups,
+        item=item,
+        independent=independent,
+    )
     if is_authors_format(source, format):
-        if columns != Columns() or lowercase or encoding:
+        if columns != Columns(independent=independent) or lowercase or encoding:
             raise InputError(
                 f"{source} brings its own tokens and flags, and has no columns; "
                 "leave out the options for columns, lower-casing and encoding"
             )
-        return read_authors_format(source)
+        dataset = read_authors_format(source)
+        return replace(dataset, items=np.arange(len(dataset))) if independent else dataset
 
     # Brings pandas, which .dat files do without.
     from premise.io.reading import open_table, read_dataset
@@ -70,29 +99,21 @@ def load(
     return read_dataset(table, columns, Tokenizer(lowercase))
 
 
-def name_columns(
-    text: Names = None,
-    tokens: Names = None,
-    category: Names = None,
-    groups: Sequence[str] | None = None,
-    exact: bool = False,
-    **flags: Any,
-) -> Columns:
+def name_columns(*, groups: Sequence[str] | None = None, **options: Any) -> Columns:
     """The columns as a caller of `load` names them."""
-    for option, name in flags.items():
-        if not isinstance(name, str | None):
-            raise InputError(f"{option} must be the name of one column, not {name!r:.40}")
+    for option, value in options.items():
+        default = getattr(Columns, option)
+        if default == ():
+            options[option] = _as_names(value)
+        elif default is None and not isinstance(value, str | None):
+            raise InputError(f"{option} must be the name of one column, not {value!r:.40}")
     pair = _as_names(groups)
     if groups is not None and not len(pair) == len(set(pair)) == 2:
         raise InputError(f"groups must be two different names, not {groups!r}")
-    return Columns(
-        text=_as_names(text),
-        tokens=_as_names(tokens),
-        category=_as_names(category),
-        groups=(pair[0], pair[1]) if pair else None,
-        exact=exact,
-        **flags,
-    )
+    columns = Columns(groups=(pair[0], pair[1]) if pair else None, **options)
+    if columns.item is not None and columns.independent:
+        raise InputError("--item groups the rows and --independent parts them; give one of the two")
+    return columns
 
 
 def _as_names(names: Names) -> tuple[str, ...]:

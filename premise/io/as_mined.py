@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from premise.core.columns import Columns
-from premise.core.dataset import Dataset
+from premise.core.dataset import Dataset, as_flags
 from premise.core.findings import Findings
 from premise.core.rows import as_rows, is_frame
 from premise.errors import InputError
@@ -36,8 +36,12 @@ def rows_as_mined(result: Findings, source: Any) -> Dataset:
 def dataset_as_mined(result: Findings, source: Any, errors: Iterable[Any] | None = None) -> Dataset:
     """As `rows_as_mined`, with flags: `errors`, or else the source's own."""
     if errors is not None:
-        texts = rows_as_mined(result, source).texts
-        return Dataset.from_texts(texts, errors, lowercase=result.tokenizer.lowercase)
+        rows, flags = rows_as_mined(result, source), as_flags(errors)
+        if len(rows) != len(flags):
+            raise InputError(
+                f"there are {len(rows)} texts but {len(flags)} error flags; give one flag a text"
+            )
+        return replace(rows, errors=flags, scores=None)
     if isinstance(source, Dataset):
         return _in_group_order(result, _retokenized(result, source))
     if not _is_table(source):
@@ -73,7 +77,8 @@ def _retokenized(result: Findings, dataset: Dataset) -> Dataset:
             f"load these rows as the mined ones, with lowercase={result.tokenizer.lowercase}"
         )
     again = Dataset.from_texts(dataset.texts, dataset.errors, lowercase=result.tokenizer.lowercase)
-    return replace(again, columns=dataset.columns)
+    tokens = "vocabulary", "matrix", "lengths", "tokenizer"
+    return replace(dataset, **{name: getattr(again, name) for name in tokens})
 
 
 def _in_group_order(result: Findings, dataset: Dataset) -> Dataset:

@@ -14,6 +14,7 @@ from premise.errors import InputError
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE | re.ASCII)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, ])\d{3}(\1\d{3})*(\.\d+)?")
 _LIST = re.compile(r"""\[\s*(["'].*["']\s*)?\]|\[-?\d+(,\s*-?\d+)*\]""", re.DOTALL)
 
 
@@ -23,6 +24,22 @@ def as_list(values: Any, name: str) -> list[Any]:
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"{name} is {values!r:.40}; give a list with one entry a row")
     return values.tolist() if hasattr(values, "tolist") else list(values)
+
+
+def one_a_row(values: Iterable[Any], n_rows: int, what: str) -> list[Any]:
+    cells = as_list(values, f"{what}s")
+    if len(cells) != n_rows:
+        raise InputError(f"there are {n_rows} texts but {len(cells)} {what}s; give one a text")
+    return [cell.item() if getattr(cell, "ndim", None) == 0 else cell for cell in cells]
+
+
+def show_cell(cell: Any) -> str:
+    return f"{cell!r:.40}" if tidy(cell) else "missing"
+
+
+def is_missing(cell: Any) -> bool:
+    """Whether the cell is empty, or says so as R, pandas, SQL or a spreadsheet does."""
+    return tidy(cell).lower() in ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-")
 
 
 def tidy(cell: Any) -> str:
@@ -35,6 +52,11 @@ def parse_number(text: str) -> Decimal | None:
     if _NUMBER.fullmatch(text) and not _THOUSANDS_OR_DECIMALS.fullmatch(text):
         return Decimal(text.replace(",", "."))
     return None
+
+
+def ungroup_digits(text: str) -> str:
+    """`1,234.5` and `1 234.5` as `1234.5`; any other text as it is."""
+    return re.sub("[, ]", "", text) if _GROUPED.fullmatch(text) else text
 
 
 def drop_zero_decimals(text: str) -> str:

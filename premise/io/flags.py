@@ -1,7 +1,9 @@
-"""A table's flags: from an error or a correct column, from labels, or from two groups."""
+"""How well the model did on each row: from flags, scores, labels, or two groups."""
 
 import warnings
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,35 +13,61 @@ from premise.core.columns import Columns
 from premise.core.dataset import parse_flag
 from premise.errors import InputError
 from premise.io.cells import fold_label, tidy
-from premise.io.labels import read_labels, respell, show_labels
+from premise.io.labels import label_cells, read_labels, respell, show_labels
+from premise.io.numbers import read_scores
 from premise.io.predictions import compare_labels
-from premise.io.rows import read_texts
+from premise.io.rows import as_objects, read_texts
 from premise.io.tables import column_cells, find_column, locate, source_name
 
-Flagged = tuple[pd.DataFrame, NDArray[np.bool_], Columns]
-"""The rows that have a flag, the flags, and the columns with what reading them has shown."""
+
+@dataclass(frozen=True)
+class Outcomes:
+    """The outcome of each of a table's rows."""
+
+    columns: Columns
+    """With what reading them has shown."""
+    values: NDArray[Any]
+    """True for an error or, if `columns.score` is set, the scores."""
+    kept: NDArray[np.bool_]
+    """False for the rows that have no outcome, whose values mean nothing."""
+    labels: Mapping[str, NDArray[np.object_]] = field(default_factory=dict)
+    """The gold and the predicted column, for showing examples."""
 
 
-def read_flags(table: pd.DataFrame, columns: Columns) -> Flagged:
+def read_flags(table: pd.DataFrame, columns: Columns) -> Outcomes:
+    every_row = np.ones(len(table), bool)
+    if columns.score is not None:
+        return Outcomes(columns, read_scores(table, columns.score), every_row)
     if columns.error is not None:
-        return table, _read_booleans(table, columns.error), columns
+        return Outcomes(columns, _read_booleans(table, columns.error), every_row)
     if columns.correct is not None:
-        return table, ~_read_booleans(table, columns.correct), columns
+        return Outcomes(columns, ~_read_booleans(table, columns.correct), every_row)
     if columns.gold is not None and columns.pred is not None:
         errors, entities = compare_labels(table, columns.gold, columns.pred, columns.exact)
-        return table, errors, replace(columns, entities=entities)
+        labels = {
+            name: as_objects(label_cells(table, name, other))
+            for name, other in ((columns.gold, columns.pred), (columns.pred, columns.gold))
+        }
+        return Outcomes(replace(columns, entities=entities), errors, every_row, labels)
     assert columns.group is not None
     return _read_groups(table, columns.group, columns)
 
 
-def stack_groups(table: pd.DataFrame, columns: Columns, groups: tuple[str, str]) -> Flagged:
+def stack_groups(
+    table: pd.DataFrame, columns: Columns, groups: tuple[str, str]
+) -> tuple[pd.DataFrame, Outcomes]:
     """Two text columns as two groups: the first column's rows above the second's, in `text`."""
+    if columns.worded:
+        raise InputError(
+            "without --group, --groups names the two text columns; "
+            "leave out --text and --tokens, or name the column of groups with --group"
+        )
     headers = [find_column(table, name) for name in groups]
-    for name in groups:  # so that a fault is named by its own column
-        read_texts(table, name)
     rest = table.drop(columns=[*headers, "text"], errors="ignore")
-    stacked = pd.concat([rest.assign(text=table[header]) for header in headers])
-    return stacked, np.arange(len(stacked)) < len(table), replace(columns, text=("text",))
+    texts = (pd.Series(read_texts(table, name), table.index, object) for name in groups)
+    stacked = pd.concat([rest.assign(text=column) for column in texts])
+    first = np.arange(len(stacked)) < len(table)
+    return stacked, Outcomes(replace(columns, text=("text",)), first, np.ones(len(stacked), bool))
 
 
 def _read_booleans(table: pd.DataFrame, column: str) -> NDArray[np.bool_]:
@@ -56,7 +84,7 @@ def _read_booleans(table: pd.DataFrame, column: str) -> NDArray[np.bool_]:
     return np.array(flags, bool)
 
 
-def _read_groups(table: pd.DataFrame, column: str, columns: Columns) -> Flagged:
+def _read_groups(table: pd.DataFrame, column: str, columns: Columns) -> Outcomes:
     names = np.array(read_labels(table, column), object)
     present = sorted(set(names), key=fold_label)
     where = f"{source_name(table)}, column {column!r}"
@@ -74,4 +102,4 @@ def _read_groups(table: pd.DataFrame, column: str, columns: Columns) -> Flagged:
             f"{where}: {np.count_nonzero(~kept):,} of the rows are of other groups, and left out",
             stacklevel=2,
         )
-    return table[kept], first[kept], replace(columns, groups=groups)
+    return Outcomes(replace(columns, groups=groups), first, kept)

@@ -18,7 +18,9 @@ _PRED = ("pred", "prediction", "predicted", "predicted_label", "pred_label", "y_
 
 USUAL_NAMES = _TEXT + _TOKENS + _ERROR + _CORRECT + _GOLD + _PRED
 
-_FLAG_OPTIONS = "--error COL, --correct COL, --gold COL with --pred COL, or --group COL"
+_FLAG_OPTIONS = (
+    "--error COL, --correct COL, --gold COL with --pred COL, --score COL, or --group COL"
+)
 
 
 def with_text(table: pd.DataFrame, columns: Columns) -> Columns:
@@ -71,7 +73,8 @@ def with_flags(table: pd.DataFrame, columns: Columns) -> Columns:
 
 
 def _check_flags(columns: Columns) -> None:
-    sources = columns.error, columns.correct, columns.gold, columns.group or columns.groups
+    groups = columns.group or columns.groups
+    sources = columns.error, columns.correct, columns.score, columns.gold, groups
     if (columns.gold is None) != (columns.pred is None):
         raise InputError("--gold and --pred go together; name both columns")
     if sum(source is not None for source in sources) > 1:
@@ -80,6 +83,10 @@ def _check_flags(columns: Columns) -> None:
         raise InputError(f"--gold and --pred are both {columns.gold!r}; name two columns")
     if columns.exact and columns.gold is None:
         raise InputError("--exact is about comparing --gold with --pred; leave it out here")
+    if columns.lower_is_better and columns.score is None:
+        raise InputError("--lower-is-better is about --score; leave it out, or name the scores")
+    if told := set(map(fold_name, columns.number)) & {fold_name(columns.score or "")}:
+        raise InputError(f"{told.pop()!r} is both --score and --number, and would explain itself")
 
 
 def _present(table: pd.DataFrame, names: tuple[str, ...]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Labels and numbers, from a table's column or from a list. Every command reads them here."""
+"""Labels, from a table's column or from a list. Every command reads them here."""
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
@@ -9,11 +9,8 @@ from unicodedata import normalize
 import pandas as pd
 
 from premise.errors import InputError
-from premise.io.cells import as_list, drop_zero_decimals, fold_label, parse_number, tidy
+from premise.io.cells import drop_zero_decimals, fold_label, one_a_row, show_cell, tidy
 from premise.io.tables import find_column, list_cells, locate
-
-_LARGEST_NUMBER = 1e100
-"""Squares of larger numbers could overflow."""
 
 
 def read_labels(table: pd.DataFrame, column: str, *named_like: str) -> list[str]:
@@ -24,17 +21,7 @@ def read_labels(table: pd.DataFrame, column: str, *named_like: str) -> list[str]
 
 def as_labels(values: Iterable[Any], n_rows: int, what: str = "label") -> list[str]:
     """As `read_labels`, from a list."""
-    return _labels(_one_a_row(values, n_rows, what), "index {}".format, what)
-
-
-def read_numbers(table: pd.DataFrame, column: str, what: str) -> list[float]:
-    """One number a row, written with a decimal point or comma."""
-    return _numbers(list_cells(table, column), partial(locate, table, column=column), what)
-
-
-def as_numbers(values: Iterable[Any], n_rows: int, what: str) -> list[float]:
-    """As `read_numbers`, from a list."""
-    return _numbers(_one_a_row(values, n_rows, what), "index {}".format, what)
+    return _labels(one_a_row(values, n_rows, what), "index {}".format, what)
 
 
 def label_cells(table: pd.DataFrame, column: str, *named_like: str) -> list[Any]:
@@ -72,20 +59,13 @@ def show_labels(labels: Iterable[str]) -> str:
     return ", ".join(f"{label!r:.30}" for label in labels[:6]) + (", ..." * (len(labels) > 6))
 
 
-def _one_a_row(values: Iterable[Any], n_rows: int, what: str) -> list[Any]:
-    cells = as_list(values, f"{what}s")
-    if len(cells) != n_rows:
-        raise InputError(f"there are {n_rows} texts but {len(cells)} {what}s; give one a text")
-    return [cell.item() if getattr(cell, "ndim", None) == 0 else cell for cell in cells]
-
-
 def _labels(cells: Sequence[Any], where: Callable[[int], str], what: str) -> list[str]:
     spelt = [str(cell) if pd.api.types.is_scalar(cell) and pd.notna(cell) else "" for cell in cells]
     names = {text: drop_zero_decimals(tidy(text)) for text in set(spelt)}
     if "" in names.values():
         row = next(row for row, text in enumerate(spelt) if not names[text])
         raise InputError(
-            f"{where(row)}: the {what} is {_show(cells[row])}; "
+            f"{where(row)}: the {what} is {show_cell(cells[row])}; "
             "give a name or a whole number, or delete the row"
         )
     names = dict(zip(names, respell(names, sorted(names.values(), reverse=True)), strict=True))
@@ -99,20 +79,3 @@ def _labels(cells: Sequence[Any], where: Callable[[int], str], what: str) -> lis
             )
             break
     return [names[text] for text in spelt]
-
-
-def _numbers(cells: Sequence[Any], where: Callable[[int], str], what: str) -> list[float]:
-    numbers = []
-    for row, cell in enumerate(cells):
-        number = parse_number(str(cell).strip())
-        if number is None or abs(number) >= _LARGEST_NUMBER:
-            raise InputError(
-                f"{where(row)}: the {what} is {_show(cell)}; "
-                "give a number such as 3.5, or delete the row"
-            )
-        numbers.append(float(number))
-    return numbers
-
-
-def _show(cell: Any) -> str:
-    return f"{cell!r:.40}" if tidy(cell) else "missing"

@@ -4,24 +4,24 @@ import warnings
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from premise.core.columns import Columns
 from premise.core.dataset import Dataset
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
-from premise.io.flags import read_flags, stack_groups
+from premise.io.flags import Outcomes, read_flags, stack_groups
 from premise.io.guessing import USUAL_NAMES, with_flags, with_text
-from premise.io.labels import label_cells
-from premise.io.rows import as_objects, read_metadata, read_rows
-from premise.io.tables import has_column, list_columns, read_table
+from premise.io.rows import read_ids, read_metadata, read_rows
+from premise.io.tables import has_column, list_columns, read_table, source_name
 
 
-def open_table(
-    source: Any, *named: Columns, format: str | None = None, encoding: str | None = None
-) -> pd.DataFrame:
-    wanted = [name for columns in named for name in columns.mined + columns.flagging]
-    return read_table(source, [*wanted, *USUAL_NAMES], format=format, encoding=encoding)
+def open_table(source: Any, *named: Columns, **options: Any) -> pd.DataFrame:
+    """`options` are those of `read_table`."""
+    wanted = [name for columns in named for name in columns.named]
+    return read_table(source, [*wanted, *USUAL_NAMES], **options)
 
 
 def read_dataset(
@@ -29,28 +29,38 @@ def read_dataset(
 ) -> Dataset:
     """Rows with flags. `mined` holds the columns of an earlier result, to read these alike."""
     columns = with_flags(table, _inherit_flags(table, columns, mined))
+    columns = _inherit_items(table, columns, mined)
     if columns.groups and not columns.group:
-        if columns.worded:
-            raise InputError(
-                "without --group, --groups names the two text columns; "
-                "leave out --text and --tokens, or name the column of groups with --group"
-            )
-        table, errors, columns = stack_groups(table, columns, columns.groups)
+        table, flags = stack_groups(table, columns, columns.groups)
     else:
-        table, errors, columns = read_flags(table, columns)
+        flags = read_flags(table, columns)
+    kept = np.flatnonzero(flags.kept)
+    if len(kept) < len(table):
+        table = table.iloc[kept]
+    return add_flags(read_with_items(table, flags.columns, tokenizer, mined), flags, kept)
+
+
+def read_with_items(
+    table: pd.DataFrame, columns: Columns, tokenizer: Tokenizer, mined: Columns | None = None
+) -> Dataset:
+    """All that a search needs but the flags: the rows, their items and their covariates."""
     dataset = read_unflagged(table, columns, tokenizer, mined)
-    labels = {
-        name: as_objects(label_cells(table, name, other))
-        for name, other in ((columns.gold, columns.pred), (columns.pred, columns.gold))
-        if name is not None and other is not None
-    }
     assert dataset.columns
-    return replace(
-        dataset,
-        errors=errors,
-        metadata=read_metadata(table, skip=dataset.columns.worded),
-        cells=labels | dict(dataset.cells),
-    )
+    items = np.arange(len(table), dtype=np.int64) if columns.independent else None
+    if columns.item is not None:
+        ids = np.array(read_ids(table, columns.item, "item"), object)
+        items = np.unique(ids, return_inverse=True)[1].astype(np.int64)
+    metadata = read_metadata(table, dataset.columns.worded)
+    return replace(dataset, items=items, metadata=metadata, source=table.attrs.get("source"))
+
+
+def add_flags(dataset: Dataset, flags: Outcomes, rows: NDArray[np.integer]) -> Dataset:
+    """`dataset` with the outcomes of these `rows` of the flags' table."""
+    labels = {name: cells[rows] for name, cells in flags.labels.items()}
+    dataset = replace(dataset, cells=labels | dict(dataset.cells))
+    if flags.columns.score is not None:
+        return dataset.with_scores(flags.values[rows], flags.columns.lower_is_better)
+    return replace(dataset, errors=flags.values[rows])
 
 
 def read_unflagged(
@@ -75,8 +85,11 @@ def read_unflagged(
             f"the patterns were mined on {_shape(mined)}, but here are {_shape(columns)}; "
             "give as many of each, in the same order"
         )
-    elif mined.marks:
-        names = replace(columns, text=mined.text, tokens=mined.tokens, category=mined.category)
+    else:
+        if mined.marks:
+            names = replace(names, text=mined.text, tokens=mined.tokens, category=mined.category)
+        if len(columns.number) == len(mined.number) and not {*columns.number} & {*mined.number}:
+            names = replace(names, number=mined.number)
     return read_rows(table, columns, tokenizer, names)
 
 
@@ -86,7 +99,9 @@ def _inherit_text(table: pd.DataFrame, columns: Columns, mined: Columns | None) 
     still_there = all(has_column(table, name) for name in mined.worded)
     if not columns.worded and (still_there or len(mined.worded) > 1):
         columns = replace(columns, text=mined.text, tokens=mined.tokens)
-    return replace(columns, category=columns.category or mined.category)
+    # A pattern that needs a missing number says so when it is matched; the others do without.
+    numbers = columns.number or tuple(name for name in mined.number if has_column(table, name))
+    return replace(columns, category=columns.category or mined.category, number=numbers)
 
 
 def _inherit_flags(table: pd.DataFrame, columns: Columns, mined: Columns | None) -> Columns:
@@ -95,13 +110,28 @@ def _inherit_flags(table: pd.DataFrame, columns: Columns, mined: Columns | None)
         return columns
     if not columns.flagging and all(has_column(table, name) for name in mined.flagging):
         columns = replace(columns, error=mined.error, correct=mined.correct, gold=mined.gold)
-        columns = replace(columns, group=mined.group, groups=mined.groups)
+        columns = replace(columns, score=mined.score, group=mined.group, groups=mined.groups)
+    if columns.score:
+        return replace(columns, lower_is_better=columns.lower_is_better or mined.lower_is_better)
     if columns.group:
         return replace(columns, groups=columns.groups or mined.groups)
     if columns.gold or columns.pred:
         gold, pred = columns.gold or mined.gold, columns.pred or mined.pred
         return replace(columns, gold=gold, pred=pred, exact=columns.exact or mined.exact)
     return columns
+
+
+def _inherit_items(table: pd.DataFrame, columns: Columns, mined: Columns | None) -> Columns:
+    if mined is None or columns.item or columns.independent:
+        return columns
+    if mined.item and not has_column(table, mined.item):
+        warnings.warn(
+            f"{source_name(table)} has no column {mined.item!r}, so only rows with the same text "
+            "count as one item; name the items with --item",
+            stacklevel=2,
+        )
+        return columns
+    return replace(columns, item=mined.item, independent=mined.independent)
 
 
 def _shape(columns: Columns) -> str:

@@ -19,6 +19,7 @@ from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.cells import drop_zero_decimals, looks_like_list, parse_number, tidy, unpack_list
 from premise.io.labels import label_cells
+from premise.io.numbers import read_numbers
 from premise.io.tables import column_cells, locate, plain_cells, source_name
 
 
@@ -39,7 +40,22 @@ def read_rows(
         Dataset.from_texts(texts, np.zeros(len(table), bool), lowercase=tokenizer.lowercase),
         columns=names,
         cells=dict(zip(names.mined, map(as_objects, cells), strict=True)),
+        numbers={
+            name: read_numbers(table, column, "number", optional=True)
+            for name, column in zip(names.number, columns.number, strict=True)
+        },
     )
+
+
+def read_ids(table: pd.DataFrame, column: str, what: str) -> list[str]:
+    """Each row's id. Unlike labels, ids that differ in case or in leading zeros stay apart."""
+    ids = [drop_zero_decimals(tidy(cell)) for cell in column_cells(table, column)]
+    if "" in ids:
+        raise InputError(
+            f"{locate(table, ids.index(''), column)}: the {what} is missing; "
+            "fill it in or delete the row"
+        )
+    return ids
 
 
 def read_metadata(table: pd.DataFrame, skip: Sequence[str]) -> dict[str, NDArray[Any]]:

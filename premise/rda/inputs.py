@@ -11,7 +11,8 @@ from premise.core.rows import as_rows, tokenize
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.cells import as_list, fold_label
-from premise.io.labels import as_labels, as_numbers
+from premise.io.labels import as_labels
+from premise.io.numbers import as_numbers
 
 FIRST_BLOCK = 64
 _MAX_SCORES = 10_000_000
@@ -54,7 +55,9 @@ def _looks_like_pairs(column: Sequence[Any]) -> bool:
 
 
 def as_targets(labels: Iterable[Any], n_rows: int, regression: bool) -> Targets:
-    values = as_numbers(labels, n_rows, "label") if regression else as_labels(labels, n_rows)
+    values: list[Any] = (
+        as_numbers(labels, n_rows, "label").tolist() if regression else as_labels(labels, n_rows)
+    )
     check_enough_rows(n_rows)
     if len(set(values)) == 1:
         raise InputError(f"every label is {values[0]!r}, which leaves nothing to predict")

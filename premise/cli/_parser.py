@@ -1,0 +1,20 @@
+"""The argument parser of every command."""
+
+from argparse import Action, ArgumentError, ArgumentParser, Namespace
+from typing import Any
+
+
+class Parser(ArgumentParser):
+    """Refuses two values for a flag that takes one, where argparse would keep the last."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.register("action", None, _StoreOnce)
+
+
+class _StoreOnce(Action):
+    def __call__(self, _parser: Any, namespace: Namespace, value: Any, _flag: Any = None) -> None:
+        earlier = vars(namespace).setdefault("_given", {}).setdefault(self.dest, value)
+        if earlier != value:
+            raise ArgumentError(self, f"given twice, as '{earlier}' and '{value}'; give one")
+        setattr(namespace, self.dest, value)
