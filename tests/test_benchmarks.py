@@ -1,6 +1,7 @@
 """The manual's benchmark commands, on little data. Nothing here looks at a time."""
 
 import importlib
+import shutil
 import sys
 
 import pytest
@@ -22,7 +23,7 @@ def table_of(monkeypatch, capsys):
 
 
 def test_each_command_has_a_test_here():
-    assert commands(BENCHMARK) == commands(f"{BENCHMARK}(speed|scale|shortcuts).py")
+    assert commands(BENCHMARK) == commands(f"{BENCHMARK}(report|speed|scale|shortcuts).py")
 
 
 def test_speed_has_a_row_for_the_peer_in_each_case(tmp_path, monkeypatch, table_of):
@@ -58,3 +59,13 @@ def test_shortcuts_counts_what_its_peer_counts(tmp_path, monkeypatch, mirror, ta
     monkeypatch.chdir(tmp_path)
     rows = table_of("shortcuts", "--claims", "2000", "--repeats", "1")
     assert [row[0] for row in rows] == ["2,000 spliced"] * 3 + ["2,000 repeated"] * 3
+
+
+def test_report_measures_a_page_in_a_browser(monkeypatch, table_of):
+    from benchmarks import report
+
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium on PATH")
+    monkeypatch.setattr(report, "CASES", [(200, 5)])
+    [row] = table_of("report")
+    assert row[:2] == ["200", "5"] and 0 < float(row[2]) < 1
