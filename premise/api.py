@@ -1,25 +1,21 @@
-"""`mine`: check what was asked, then run one of the two searches."""
+"""The public searches. Each turns its arguments into a `Dataset` and `Options` for the engine."""
 
-import os
-from collections.abc import Iterable, Mapping
-from numbers import Integral, Real
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from premise.core.dataset import Dataset
-from premise.core.rows import Text
-from premise.core.targets import Flags
+from premise.core.dataset import Dataset, as_numbers
+from premise.core.findings import Findings
+from premise.core.rows import Text, as_rows, number_items
 from premise.errors import InputError
+from premise.mining.options import Options
 from premise.result import Result
 
 if TYPE_CHECKING:
     from premise.io.vectors import VectorSource
-
-_MAX_NEIGHBORS = 50
-_MAX_ROW_TOKENS = {"label": 10_000, "paper": 1_000}
-"""Different tokens in one row. Both searches visit all their pairs, and the paper's keeps them."""
 
 
 def mine(
@@ -33,6 +29,8 @@ def mine(
     max_neighbors: int = 5,
     threads: int | None = None,
     lowercase: bool = False,
+    items: Iterable[Any] | None = None,
+    independent: bool = False,
     covariates: Iterable[str] | Mapping[str, ArrayLike] = (),
     holdout: float = 0.0,
     seed: int = 0,
@@ -53,168 +51,140 @@ def mine(
         max_neighbors: A clause is a token and at most this many of its nearest neighbours.
         threads: At most this many; by default every available core. The result is the same.
         lowercase: Lower-case strings before they are split into tokens.
+        items: One id a row. Rows of one item, such as samples of a prompt, share their evidence.
+            By default identical texts are one item.
+        independent: Every row is an item of its own, also where texts repeat.
         covariates: What the patterns must explain more than: "length", names of the data set's
             other columns, or a mapping from a name to one value a row. For "label" only.
         holdout: The share of rows to keep from the search, to test each pattern on.
         seed: Draws the held-out rows. The search itself has no randomness.
         progress: Show progress on stderr.
     """
-    # Imported here because numba is slow to load, and reading a result does not need it.
-    from tqdm import tqdm
+    from premise.mining.engine import find_patterns  # numba is slow to load
 
-    from premise.mining.label import search as label
-    from premise.mining.label.covariates import read_covariates
-    from premise.mining.label.significance import confirm
-    from premise.mining.neighbours import find_clauses
-    from premise.mining.paper import search as paper
+    options = Options(
+        objective=objective,
+        vectors=vectors,
+        min_overlap=min_overlap,
+        alpha=alpha,
+        max_neighbors=max_neighbors,
+        threads=threads,
+        covariates=covariates,
+        holdout=holdout,
+        seed=seed,
+        progress=progress,
+    )
+    dataset = _with_items(_as_dataset(texts, errors, lowercase), items, independent)
+    return _as_result(find_patterns(dataset, options))
 
-    if objective not in ("label", "paper"):
-        raise InputError(f"objective is {objective!r}; choose 'label' or 'paper'")
-    min_overlap = _share("min_overlap", min_overlap)
-    alpha = _share("alpha", alpha, zero_allowed=False)
-    holdout = _share("holdout", holdout)
-    max_neighbors = _whole_number("max_neighbors", max_neighbors, 0, _MAX_NEIGHBORS)
-    threads = _available_cores() if threads is None else _whole_number("threads", threads, 1)
-    seed = _whole_number("seed", seed, 0)
-    dataset = _as_dataset(texts, errors, lowercase)
-    _check_rows(dataset, objective)
-    adjust_for = read_covariates(dataset, covariates)
-    if adjust_for.names and objective == "paper":
-        raise InputError("the paper's objective has no covariates; use the objective 'label'")
 
-    mined, mined_rows, held_rows = dataset, np.arange(len(dataset)), np.arange(0)
-    if holdout:
-        mined_rows, held_rows = _split(dataset, holdout, seed)
-        mined = dataset.take(mined_rows)
-    clauses = []
-    if vectors is not None and max_neighbors:
-        clauses = find_clauses(mined, vectors, max_neighbors, threads, progress)
+def explain(
+    texts: Iterable[Text] | Dataset,
+    errors: Iterable[Any] | None = None,
+    *,
+    scores: Iterable[Any] | None = None,
+    lower_is_better: bool = False,
+    numbers: Mapping[str, Iterable[Any]] | None = None,
+    items: Iterable[Any] | None = None,
+    independent: bool = False,
+    lowercase: bool = False,
+    conditions: Sequence[str] | None = None,
+    max_patterns: int | None = 25,
+    leads: bool = True,
+    vectors: "VectorSource | None" = None,
+    max_neighbors: int = 5,
+    alpha: float = 0.01,
+    covariates: Iterable[str] | Mapping[str, ArrayLike] = (),
+    holdout: float = 0.0,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Result:
+    """Find where a model does worse, by words, phrases, absence, measures, classes and topics.
 
-    settings: dict[str, Any] = {
-        "objective": objective,
-        "alpha": alpha,
-        "vectors": _name_of(vectors),
-        "max_neighbors": max_neighbors,
-        "holdout": holdout,
-        "seed": seed,
-    }
-    layout = "mining (a first run also compiles): {n} patterns [{elapsed}]"
-    with tqdm(bar_format=layout, leave=False, disable=not progress) as bar:
+    Args:
+        scores: One number a row in place of `errors`; higher is better unless `lower_is_better`.
+        numbers: Columns whose ranges may explain errors, each a name and one number a row.
+        conditions: Some of "words", "phrases", "absence", "measures", "classes" and "topics".
+            By default all.
+        max_patterns: The weakest are left out beyond this many. None keeps all.
+        leads: Where little is found, also give the few best patterns that fell short.
 
-        def on_step(n_patterns: int) -> None:
-            bar.update(n_patterns - bar.n)
+    The other arguments are those of `mine`.
+    """
+    from premise.mining.engine import find_patterns
 
-        if objective == "paper":
-            settings["min_overlap"] = min_overlap
-            patterns, saved_bits = paper.search(
-                mined,
-                clauses,
-                min_overlap=min_overlap,
-                alpha=alpha,
-                threads=threads,
-                on_step=on_step,
-            )
-        else:
-            settings["covariates"] = list(adjust_for.names)
-            patterns, saved_bits = label.search(
-                mined,
-                Flags(mined.outcomes, np.ones(len(mined))),
-                adjust_for.take(mined_rows),
-                clauses=clauses,
-                alpha=alpha,
-                threads=threads,
-                on_step=on_step,
-            )
+    options = Options(
+        conditions=conditions,
+        max_patterns=max_patterns,
+        leads=leads,
+        vectors=vectors,
+        max_neighbors=max_neighbors,
+        alpha=alpha,
+        covariates=covariates,
+        holdout=holdout,
+        seed=seed,
+        threads=threads,
+        progress=progress,
+    )
+    dataset = _as_dataset(texts, errors, lowercase, scores, lower_is_better)
+    dataset = _with_numbers(_with_items(dataset, items, independent), numbers)
+    return _as_result(find_patterns(dataset, options))
 
-    patterns.sort(key=lambda pattern: (-round(pattern.gain_bits or 0, 6), pattern.clauses))
-    if holdout:
-        held = (
-            dataset.take(held_rows),
-            Flags(dataset.outcomes[held_rows], np.ones(len(held_rows))),
-            adjust_for.take(held_rows),
-        )
-        patterns = confirm(patterns, *held)
-    return Result.of(mined, patterns, miner="premise", settings=settings, saved_bits=saved_bits)
+
+def _as_result(findings: Findings) -> Result:
+    return Result(**{field.name: getattr(findings, field.name) for field in fields(findings)})
 
 
 def _as_dataset(
-    texts: Iterable[Text] | Dataset, errors: Iterable[Any] | None, lowercase: bool
+    texts: Iterable[Text] | Dataset,
+    errors: Iterable[Any] | None,
+    lowercase: bool,
+    scores: Iterable[Any] | None = None,
+    lower_is_better: bool = False,
 ) -> Dataset:
-    if not isinstance(texts, Dataset):
-        if errors is None:
+    if errors is not None and scores is not None:
+        raise InputError("give errors or scores, not both")
+    if isinstance(texts, Dataset):
+        if errors is not None:
+            raise InputError("a Dataset has its own error flags; leave out the argument errors")
+        if lowercase and not texts.tokenizer.lowercase:
             raise InputError(
-                "errors is missing: give one flag a text, true where the model was wrong, "
-                "or read a file or table with premise.load"
+                "a Dataset is split into tokens already; give lowercase to premise.load"
             )
-        return Dataset.from_texts(texts, errors, lowercase=lowercase)
-    if errors is not None:
-        raise InputError("a Dataset has its own error flags; leave out the argument errors")
-    if lowercase and not texts.tokenizer.lowercase:
-        raise InputError("a Dataset is split into tokens already; give lowercase to premise.load")
-    return texts
-
-
-def _check_rows(dataset: Dataset, objective: str) -> None:
-    if not len(dataset):
-        raise InputError("there are no rows to mine")
-    if dataset.n_errors in (0, len(dataset)):
-        kind = "errors" if dataset.n_errors else "correct"
+        dataset = texts
+        if lower_is_better and scores is None:
+            scores = dataset.scores
+    elif scores is not None:
+        rows = as_rows(texts)
+        dataset = Dataset.from_texts(rows, np.zeros(len(rows), bool), lowercase=lowercase)
+    elif errors is not None:
+        dataset = Dataset.from_texts(texts, errors, lowercase=lowercase)
+    else:
         raise InputError(
-            f"all {len(dataset)} rows are flagged as {kind}, so there is only one class; "
-            "patterns need both errors and correct rows"
+            "errors is missing: give one flag a text, true where the model was wrong, "
+            "or read a file or table with premise.load"
         )
-    sizes = np.diff(dataset.matrix.indptr)
-    if sizes.max() > (limit := _MAX_ROW_TOKENS[objective]):
-        raise InputError(
-            f"the text at index {sizes.argmax()} has {sizes.max():,} different tokens and the "
-            f"limit of the {objective} objective is {limit:,}; cut it to what the model saw, "
-            "or split it into passages"
-        )
+    if lower_is_better and scores is None:
+        raise InputError("lower_is_better is for scores, and there are none")
+    return dataset if scores is None else dataset.with_scores(scores, lower_is_better)
 
 
-def _split(dataset: Dataset, holdout: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """The rows to mine and the rows to hold out, each with the same error rate."""
-    generator = np.random.default_rng(seed)
-    held = np.zeros(len(dataset), bool)
-    for kind, rows in (("errors", dataset.errors), ("correct rows", ~dataset.errors)):
-        n_rows = np.count_nonzero(rows)
-        n_held = round(holdout * n_rows)
-        if n_held in (0, n_rows):
-            raise InputError(
-                f"a holdout of {holdout} leaves all {n_rows} {kind} on one side; "
-                "change the share, or leave it out"
-            )
-        held[generator.choice(np.flatnonzero(rows), n_held, replace=False)] = True
-    return np.flatnonzero(~held), np.flatnonzero(held)
+def _with_items(dataset: Dataset, items: Iterable[Any] | None, independent: bool) -> Dataset:
+    if items is not None and independent:
+        raise InputError("items groups the rows and independent parts them; give one of the two")
+    if items is not None:
+        return replace(dataset, items=number_items(items, len(dataset)))
+    return replace(dataset, items=np.arange(len(dataset))) if independent else dataset
 
 
-def _share(name: str, value: Any, *, zero_allowed: bool = True) -> float:
-    if isinstance(value, Real) and not isinstance(value, bool):
-        share = float(value)
-        if 0 < share < 1 or (zero_allowed and share == 0):
-            return share
-    lowest = "from 0" if zero_allowed else "above 0"
-    raise InputError(f"{name} is {value!r}; it must be a share {lowest} and below 1 (5% is 0.05)")
-
-
-def _whole_number(name: str, value: Any, lowest: int, highest: float = np.inf) -> int:
-    if (
-        isinstance(value, Integral)
-        and not isinstance(value, bool)
-        and lowest <= int(value) <= highest
-    ):
-        return int(value)
-    limit = "or more" if highest == np.inf else f"to {highest}"
-    raise InputError(f"{name} is {value!r}; it must be a whole number, {lowest} {limit}")
-
-
-def _available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):  # respects a cluster's allocation
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-def _name_of(vectors: "VectorSource | None") -> str | None:
-    if isinstance(vectors, str | os.PathLike):
-        return os.fspath(vectors)
-    return None if vectors is None else "a mapping"
+def _with_numbers(dataset: Dataset, numbers: Mapping[str, Iterable[Any]] | None) -> Dataset:
+    if numbers is None:
+        return dataset
+    if not hasattr(numbers, "items"):
+        raise InputError("numbers must map each column's name to one number a row")
+    read = {
+        str(name): as_numbers(values, len(dataset), f"{name!r} value", optional=True)
+        for name, values in numbers.items()
+    }
+    return replace(dataset, numbers={**dataset.numbers, **read})

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings
+from premise.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +30,7 @@ class Result(Findings):
 
         A file that holds only each pattern's clauses needs `dataset`, and is counted on it.
         """
+        import premise.conditions  # noqa: F401  (defines the kinds that a file may name)
         from premise.io.results import read_result
 
         return read_result(Result, path, dataset)
@@ -85,6 +87,18 @@ class Result(Findings):
         for column, pattern in enumerate(self.patterns):
             matches[:, column] = pattern.cover(rows)
         return matches
+
+    def predict(self, texts: Any) -> NDArray[np.float64]:
+        """Each row's chance of an error or its expected score; in a comparison, the change in it.
+
+        `texts` is as for `match`. Covariates play no part.
+        """
+        if self.scale is None:
+            raise InputError(
+                "this result has no weights to predict with; mine again with the objective 'label'"
+            )
+        weights = np.array([pattern.weight for pattern in self.patterns], float)
+        return self.scale.expected(self.scale.intercept + self.match(texts) @ weights)
 
     def select(self, pool: Any, budget: int, seed: int = 0) -> NDArray[np.int64]:
         """Positions of up to `budget` rows of `pool` to label or train on; `pool` as for `match`.

@@ -25,6 +25,8 @@ class Condition(ABC):
 
     kind: str = field(init=False, repr=False)
     name: ClassVar[str]
+    is_cut: ClassVar[bool] = False
+    """Whether those with the same terms are nested, and so may enter together as a trend."""
 
     def __init_subclass__(cls) -> None:
         KINDS[cls.name] = cls
@@ -72,10 +74,15 @@ class Proposal:
     """If not, it enters a conjunction only in place of another condition with its terms."""
 
     @classmethod
+    def of(
+        cls, condition: Condition, holds: NDArray[np.bool_], bits: float, joins: bool = True
+    ) -> Self:
+        return cls(condition, np.flatnonzero(holds).astype(np.int32), bits, joins)
+
+    @classmethod
     def among(cls, conditions: Sequence[Condition], rows: Rows) -> list[Self]:
         """Each at the price of naming one of these."""
-        bits = choice_bits(len(conditions))
-        return [cls(each, np.flatnonzero(each.holds(rows)), bits) for each in conditions]
+        return [cls.of(each, each.holds(rows), choice_bits(len(conditions))) for each in conditions]
 
 
 def choice_bits(n_choices: int) -> float:

@@ -74,8 +74,8 @@ class Target(ABC):
         """`expected` in a form that can be saved."""
         return None
 
-    def exact_test(self, rows: NDArray[np.integer]) -> tuple[float, float] | None:
-        """The sign of the rows' lean, and its one-sided p. None leaves it to the likelihood."""
+    def exact_test(self, rows: NDArray[np.integer], sign: float = 0) -> tuple[float, float] | None:
+        """A sign, by default the rows' lean, and its one-sided p. None asks for the likelihood."""
         return None
 
     def own_bits(self, rows: NDArray[np.integer], sign: float) -> float:
@@ -100,12 +100,12 @@ class Flags(Target):
     def scale(self) -> Scale:
         return Scale()
 
-    def exact_test(self, rows: NDArray[np.integer]) -> tuple[float, float] | None:
+    def exact_test(self, rows: NDArray[np.integer], sign: float = 0) -> tuple[float, float] | None:
         """Fisher's, on the rounded sums of the weights."""
         weights = self.weights[rows]
         size, hits = weights.sum(), weights @ self.response[rows]
         n_rows, n_errors = self._totals
-        sign = 1 if hits * n_rows > size * n_errors else -1
+        sign = sign or (1 if hits * n_rows > size * n_errors else -1)
         if sign < 0:
             hits, n_errors = size - hits, n_rows - n_errors
         return sign, fisher_p(round(hits), round(size), round(n_errors), round(n_rows))

@@ -26,6 +26,8 @@ class FeatureIndex(NamedTuple):
     """Each column's tokens, padded with NONE. Other conditions' terms are numbered after them."""
     proposal: Ints
     """Each column's place among the proposals; negative for a token or a clause."""
+    joins: NDArray[np.bool_]
+    """Only these columns are listed by row, and so tried as partners of the others."""
     starts: Ints
     rows: NDArray[np.uint32]
     """Column c holds in rows[starts[c]:starts[c + 1]]."""
@@ -103,6 +105,8 @@ def build_index(
     clauses: Sequence[TokenIds],
     min_support: int,
     proposals: Sequence[Proposal] = (),
+    *,
+    words: bool = True,
 ) -> FeatureIndex:
     """Columns for all tokens, clauses and proposals, less those in under `min_support` rows."""
     n_tokens = len(dataset.vocabulary)
@@ -117,37 +121,46 @@ def build_index(
     if clauses:
         exactly_one = count_members(dataset, terms[n_tokens : n_tokens + len(clauses)]) == 1
         by_column = sparse.hstack([by_column, exactly_one.tocsc()], format="csc")
-    if proposals:
-        rows = np.concatenate([each.rows for each in proposals], dtype=np.int32)
-        ends = np.cumsum([0, *(len(each.rows) for each in proposals)])
-        covers = np.ones(len(rows), bool), rows, ends
-        shape = len(dataset), len(proposals)
-        by_column = sparse.hstack([by_column, sparse.csc_array(covers, shape)], format="csc")
-
-    support = np.diff(by_column.indptr)
-    kept = np.flatnonzero(support >= min_support)
+    n_words = by_column.shape[1]
+    support = np.append(np.diff(by_column.indptr), [len(each.rows) for each in proposals])
+    is_wanted = (np.arange(len(support)) >= n_words) | words
+    kept = np.flatnonzero(is_wanted & (support >= min_support))
     kept = kept[np.argsort(-support[kept], kind="stable")].astype(np.int32)
-    by_column = by_column[:, kept]
-    by_row = by_column.tocsr()
+    starts = np.append(0, support[kept].cumsum()).astype(np.int64)
+    joins = np.array([each.joins for each in proposals], bool)
+    joins = np.append(np.ones(n_words, bool), joins)[kept]
+    if proposals:
+        lists = [*np.split(by_column.indices, by_column.indptr[1:-1]), *(p.rows for p in proposals)]
+        rows = _end_to_end([lists[column] for column in kept])
+        joining = _end_to_end([lists[column] for column in kept[joins]])
+    else:
+        rows = joining = by_column[:, kept].indices
+    ends = np.append(0, (support[kept] * joins).cumsum()).astype(joining.dtype)
+    shape = len(dataset), len(kept)
+    by_row = sparse.csc_array((np.ones(len(joining), bool), joining, ends), shape).tocsr()
 
-    starts = by_column.indptr.astype(np.int64)
     n_frequent = np.count_nonzero(support[kept] * 128 >= len(dataset))
     bitsets = np.empty((n_frequent, (len(dataset) + 7) // 8), np.uint8)
     for column in range(n_frequent):
         holds = np.zeros(len(dataset), bool)
-        holds[by_column.indices[starts[column] : starts[column + 1]]] = True
+        holds[rows[starts[column] : starts[column + 1]]] = True
         bitsets[column] = np.packbits(holds, bitorder="little")
     return FeatureIndex(
         terms=terms[kept],
-        proposal=kept.astype(np.int64) - n_tokens - len(clauses),
+        proposal=kept.astype(np.int64) - n_words,
+        joins=joins,
         starts=starts,
-        rows=unsigned(by_column.indices),
+        rows=unsigned(rows),
         row_starts=by_row.indptr.astype(np.int64),
         in_row=unsigned(by_row.indices),
         bitsets=bitsets,
         errors=np.array(dataset.errors, bool),
         token_support=support[:n_tokens].astype(np.int64),
     )
+
+
+def _end_to_end(lists: Sequence[NDArray[np.integer]]) -> NDArray[np.int32]:
+    return np.concatenate([np.zeros(0, np.int32), *lists], dtype=np.int32, casting="unsafe")
 
 
 def count_members(dataset: Dataset, members: NDArray[np.integer]) -> sparse.csr_array:

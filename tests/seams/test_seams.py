@@ -7,7 +7,8 @@ import pytest
 
 import premise
 from premise.mining.label.covariates import read_covariates
-from premise.mining.label.search import search
+from premise.mining.label.describe import Sample
+from premise.mining.label.search import LabelSearch
 from tests.mining import made
 from tests.seams.failed_attempts import ATTEMPTS, FailedAttempts
 from tests.seams.starts_with import StartsWith
@@ -19,16 +20,9 @@ def result():
     hard = np.array([text[0] == "w0" and "w1" in text for text in texts])
     failed = np.random.default_rng(0).binomial(ATTEMPTS, np.where(hard, 0.5, 0.2)) / ATTEMPTS
     dataset = premise.Dataset.from_texts(texts, failed >= 0.5)
-    patterns, _ = search(
-        dataset,
-        FailedAttempts(failed, np.ones(len(texts))),
-        read_covariates(dataset, ()),
-        proposals=StartsWith.propose(dataset),
-        alpha=0.01,
-        threads=1,
-        on_step=lambda _: None,
-    )
-    return premise.Result.of(dataset, patterns, miner="test")
+    parts = dataset, FailedAttempts(failed, np.ones(len(texts))), read_covariates(dataset, ())
+    found = LabelSearch(*parts, proposals=StartsWith.propose(dataset)).found
+    return premise.Result.of(dataset, Sample(*parts).describe(found)[0], miner="test")
 
 
 def test_they_find_the_planted_cause(result):

@@ -33,6 +33,10 @@ class Covariates:
     def take(self, rows: NDArray[np.integer]) -> Self:
         return replace(self, stratum=self.stratum[rows])
 
+    def intercept_only(self) -> "Covariates":
+        features, values = np.zeros((1, 1), np.int64), np.ones((1, 1))
+        return Covariates((), np.zeros_like(self.stratum), features, values)
+
 
 def read_covariates(
     dataset: Dataset, wanted: Iterable[str] | Mapping[str, ArrayLike]

@@ -1,5 +1,6 @@
 """Where the label objective gets its candidates: seeds, local moves and completion."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,6 +12,7 @@ from premise.core.targets import Flags, Floats, Target
 from premise.mining.index import FeatureIndex, RowList, cover, shares_a_term
 from premise.mining.label import screening
 from premise.mining.label.prices import price_list
+from premise.mining.label.regression import Grades
 from premise.mining.label.screening import MIN_SUPPORT, WEIGHT, Divergence, Forecast
 from premise.mining.parallel import even_bounds, map_ranges
 
@@ -26,6 +28,8 @@ class Candidate:
     columns: tuple[int, ...]
     rows: RowList
     price: float
+    grades: Grades = ()
+    """Of a trend, whose `columns` are nested cuts and whose `rows` are those of the middle one."""
 
 
 class Proposer:
@@ -36,7 +40,18 @@ class Proposer:
     ) -> None:
         self.index, self.target, self.threads = index, target, threads
         self.prices = price_list(index, target.weights, proposals)
-        self._has_clauses = index.terms.shape[1] > 1
+        is_word = index.proposal < 0
+        self._has_clauses = bool((index.terms[is_word, 1:] >= 0).any())
+        by_terms: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
+        for column in np.flatnonzero(~is_word).tolist():
+            by_terms[tuple(index.terms[column].tolist())].append(column)
+        self._family_of = {c: family for family in by_terms.values() for c in family if family[1:]}
+        self.nested = [
+            family
+            for family in by_terms.values()
+            if family[1:] and proposals[index.proposal[family[0]]].condition.is_cut
+        ]
+        """The cuts of each measure, the widest first."""
         by_row = np.c_[target.weights, target.weights * target.response, target.weights]
         self.forecast = Forecast(by_row, tuple(by_row.sum(axis=0).tolist()), _tabulate(target))
         self._unweighted = np.ones_like(by_row)
@@ -52,6 +67,10 @@ class Proposer:
         by_row, totals, divergence = self.forecast
         totals = screening.set_expected(by_row, totals, rows, self.target.mean(logits))
         self.forecast = Forecast(by_row, totals, divergence)
+
+    def shift_by(self, pattern: Candidate, weight: float) -> None:
+        for rows, multiple in pattern.grades or ((pattern.rows, 1.0),):
+            self.shift(rows, weight * multiple)
 
     def first_weights(self, rows: RowList) -> tuple[float, float]:
         """Roughly the weight that a fit will give a new pattern, and the intercept's change."""
@@ -100,6 +119,8 @@ class Proposer:
 
     def improve(self, candidate: Candidate) -> Candidate:
         """Add, drop or swap one clause at a time while that helps."""
+        if candidate.grades:
+            candidate = max((self.candidate((cut,)) for cut in candidate.columns), key=self.net)
         net = self.net(candidate)
         while True:
             best_net, best = max(self._moves(candidate))
@@ -109,6 +130,10 @@ class Proposer:
 
     def _moves(self, candidate: Candidate) -> Iterator[tuple[float, tuple[int, ...]]]:
         yield self._extended(candidate.columns, candidate.rows)
+        for column in candidate.columns:
+            others = tuple(c for c in candidate.columns if c != column)
+            for variant in self._family_of.get(column, ()):
+                yield round(self.net(self.candidate((*others, variant))), 6), (*others, variant)
         if len(candidate.columns) > 1:
             for dropped in candidate.columns:
                 rest = self.candidate(tuple(c for c in candidate.columns if c != dropped))
@@ -116,7 +141,8 @@ class Proposer:
                 yield self._extended(rest.columns, rest.rows)
         elif self._has_clauses:
             own = self.index.clause(candidate.columns[0])
-            for related in np.flatnonzero(np.isin(self.index.terms, own).any(axis=1)).tolist():
+            is_related = np.isin(self.index.terms, own).any(axis=1) & (self.index.proposal < 0)
+            for related in np.flatnonzero(is_related).tolist():
                 yield round(self.net(self.candidate((related,))), 6), (related,)
 
     def _extended(self, own: tuple[int, ...], rows: RowList) -> tuple[float, tuple[int, ...]]:

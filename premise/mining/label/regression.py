@@ -15,6 +15,9 @@ from premise.core.targets import Floats, Target
 from premise.mining.index import Ints, RowList
 from premise.mining.label.covariates import Covariates
 
+Grades = tuple[tuple[RowList, float], ...]
+"""Disjoint rows that share one weight, each with the multiple of it that they get."""
+
 RIDGE = 0.02
 """Just enough to keep a weight finite where every covered row is an error."""
 
@@ -49,19 +52,25 @@ class Fit:
 class Regression:
     """Rows that share their covariates and patterns form a cell, and a fit visits only cells."""
 
-    def __init__(self, target: Target, covariates: Covariates, covers: Sequence[RowList]):
+    def __init__(self, target: Target, covariates: Covariates, covers: Sequence[RowList | Grades]):
         self._target = target
         self.first_pattern = covariates.n_features
         self._n_weights = self.first_pattern + len(covers)
+        parts = [
+            (feature, *part)
+            for feature, cover in enumerate(covers, self.first_pattern)
+            for part in ([(cover, 1.0)] if isinstance(cover, np.ndarray) else cover)
+        ]
         self._cell, self._cells = _group_rows(
             target.weights,
             target.response,
             covariates.stratum,
             covariates.features,
             covariates.values,
-            np.cumsum([0, *map(len, covers)]),
-            np.concatenate([np.zeros(0, np.uint32), *covers]),
-            self.first_pattern,
+            np.cumsum([0, *(len(rows) for _, rows, _ in parts)]),
+            np.concatenate([np.zeros(0, np.uint32), *(rows for _, rows, _ in parts)]),
+            np.array([feature for feature, _, _ in parts], np.int64),
+            np.array([value for _, _, value in parts], float),
         )
 
     def fit(self, start: Floats | None = None, active: NDArray[np.bool_] | None = None) -> Fit:
@@ -131,7 +140,8 @@ def _group_rows(
     stratum_values: Floats,
     cover_starts: Ints,
     cover_rows: RowList,
-    first_pattern: int,
+    cover_features: Ints,
+    cover_values: Floats,
 ) -> tuple[Ints, _Cells]:
     """Each row's cell, and the cells."""
     n_patterns, width = len(cover_starts) - 1, stratum_features.shape[1]
@@ -170,7 +180,8 @@ def _group_rows(
     for pattern in range(n_patterns):
         for row in cover_rows[cover_starts[pattern] : cover_starts[pattern + 1]]:
             if example[group[row]] == row:
-                features[filled[group[row]]] = first_pattern + pattern
+                features[filled[group[row]]] = cover_features[pattern]
+                values[filled[group[row]]] = cover_values[pattern]
                 filled[group[row]] += 1
     return group, _Cells(starts[: n_cells + 1], features, values, sizes[:n_cells], totals[:n_cells])
 

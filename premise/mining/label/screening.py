@@ -221,7 +221,7 @@ def best_seeds(
     for column in range(start, stop):
         own[0] = column
         rows = index.rows[index.starts[column] : index.starts[column + 1]]
-        n_met = tally(index, forecast.by_row, rows, column, sums, met)
+        n_met = tally(index, forecast.by_row, rows, column, sums, met) if index.joins[column] else 0
         inside = add_up(forecast.by_row, rows)
         alone = estimate_gain(forecast.divergence, forecast.totals, inside)
         alone -= price_bits(prices, int64(prices.n_words[column]), inside[WEIGHT])

@@ -1,15 +1,11 @@
 """Whether a pattern's rows lean one way on their own, beyond the covariates if there are any."""
 
-from dataclasses import replace
 from math import erfc, log, sqrt
 
 import numpy as np
 
-from premise.core.counting import check_held_out
-from premise.core.dataset import Dataset
-from premise.core.pattern import Pattern
 from premise.core.targets import Target
-from premise.mining.index import RowList, unsigned
+from premise.mining.index import RowList
 from premise.mining.label.covariates import Covariates
 from premise.mining.label.regression import Regression
 
@@ -26,22 +22,16 @@ class Significance:
         # The signed root of the likelihood ratio.
         regression = Regression(self.target, self.covariates, [rows])
         fit = regression.fit(np.append(self.baseline.weights, 0))
-        nats = max(self.baseline.bits - fit.bits, 0) * log(2)
-        return np.sign(fit.weights[-1]), erfc(sqrt(nats)) / 2
+        return np.sign(fit.weights[-1]), _one_sided_p(self.baseline.bits - fit.bits)
+
+    def toward(self, rows: RowList, sign: float) -> float:
+        """The one-sided p for a direction that was chosen beforehand."""
+        if not self.covariates.names and (exact := self.target.exact_test(rows, sign)):
+            return exact[1]
+        lean, p = self(rows)
+        own_p = _one_sided_p(self.target.own_bits(rows, sign)) if len(rows) else 1.0
+        return max(p, own_p) if lean == sign else 1 - p
 
 
-def confirm(
-    patterns: list[Pattern], held: Dataset, target: Target, covariates: Covariates
-) -> list[Pattern]:
-    """Test each pattern on held-out rows, beyond the covariates that it was found beyond."""
-    test = Significance(target, covariates)
-    confirmed = []
-    for pattern in patterns:
-        outcome = check_held_out(pattern, held)
-        rows = unsigned(np.flatnonzero(pattern.cover(held)))
-        if covariates.names or not target.exact_test(rows):
-            sign, p = test(rows)
-            as_found = (sign > 0) == (pattern.direction == "error")
-            outcome = replace(outcome, p_value=p if as_found else 1 - p)
-        confirmed.append(replace(pattern, held_out=outcome))
-    return confirmed
+def _one_sided_p(bits: float) -> float:
+    return erfc(sqrt(max(bits, 0) * log(2))) / 2

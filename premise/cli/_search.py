@@ -1,0 +1,100 @@
+"""The options and outputs that `mine`, `explain` and `compare` share."""
+
+import inspect
+import sys
+import webbrowser
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+
+from premise.cli._input import input_files
+from premise.io.atomic import check_outputs
+from premise.result import Result
+
+_SLOW_TO_READ = 10_000_000  # bytes
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "objective": {
+        "choices": ("label", "paper"),
+        "help": "what patterns must explain: the flags (label, the default), or the text of "
+        "each class as in the PREMISE paper",
+    },
+    "conditions": {
+        "metavar": "KIND",
+        "nargs": "+",
+        "action": "extend",
+        "help": "some of words, phrases, absence, measures, classes and topics (default: all)",
+    },
+    "max_patterns": {"metavar": "N", "type": int, "help": "leave out the weakest beyond N (25)"},
+    "covariates": {
+        "metavar": "COL",
+        "action": "append",
+        "help": "a column, or 'length', whose effect patterns must go beyond; repeat for several",
+    },
+    "holdout": {
+        "metavar": "SHARE",
+        "type": float,
+        "help": "keep this share of the rows back, to confirm the patterns on (try 0.3)",
+    },
+    "vectors": {
+        "metavar": "SOURCE",
+        "help": "word vectors, for clauses such as (color | colour): a FastText, word2vec or "
+        "GloVe file, or a Hugging Face encoder",
+    },
+    "max_neighbors": {"metavar": "N", "type": int, "help": "neighbours tried in a clause (5)"},
+    "min_overlap": {
+        "metavar": "SHARE",
+        "type": float,
+        "help": "the share of rows that two parts must have in common to be joined, "
+        "for the objective paper (0.05)",
+    },
+    "alpha": {"metavar": "P", "type": float, "help": "each pattern's p must be below this (0.01)"},
+    "seed": {"metavar": "N", "type": int, "help": "for the held-out split (0)"},
+    "threads": {"metavar": "N", "type": int, "help": "default: every core"},
+}
+
+
+def add_search_arguments(parser: ArgumentParser, function: Callable[..., Result]) -> None:
+    """The options that `function` takes, with its own defaults, and what to write."""
+    search = parser.add_argument_group("the search")
+    for name, option in _OPTIONS.items():
+        if name in inspect.signature(function).parameters:
+            flag = "--covariate" if name == "covariates" else f"--{name.replace('_', '-')}"
+            search.add_argument(flag, dest=name, default=SUPPRESS, **option)
+    output = parser.add_argument_group("what to write")
+    output.add_argument("-o", "--output", metavar="JSON", help="the result, for apply and select")
+    output.add_argument("--html", metavar="HTML", help="a self-contained report with examples")
+    output.add_argument("--markdown", metavar="FILE", help="the report for a pull request")
+    output.add_argument(
+        "--open",
+        action="store_true",
+        help="show the report in a browser; without --html it goes to a temporary folder",
+    )
+    output.add_argument("-q", "--quiet", action="store_true", help="show no progress")
+
+
+def begin_search(arguments: Namespace) -> dict[str, Any]:
+    """The search's options, once the outputs are known to be writable."""
+    options = {name: getattr(arguments, name) for name in _OPTIONS if name in arguments}
+    files = input_files(arguments)
+    inputs = [*files, *filter(None, [options.get("vectors")])]
+    check_outputs([arguments.output, arguments.html, arguments.markdown], inputs)
+    for file in files:
+        if not arguments.quiet and file.is_file() and file.stat().st_size > _SLOW_TO_READ:
+            print(f"reading {file}", file=sys.stderr)
+    return options | {"progress": not arguments.quiet}
+
+
+def write_outputs(result: Result, arguments: Namespace) -> None:
+    # Files come before the table, which a closed pipe may cut short.
+    if arguments.output:
+        result.save(arguments.output)
+    if arguments.markdown:
+        result.to_markdown(arguments.markdown)
+    if arguments.html or arguments.open:
+        report = Path(arguments.html or Path(mkdtemp(prefix="premise-"), "report.html"))
+        result.to_html(report)
+        if arguments.open and not webbrowser.open(report.resolve().as_uri()):
+            print(f"premise: found no browser; the report is {report}", file=sys.stderr)
+    print(result)

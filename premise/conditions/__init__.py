@@ -1,0 +1,48 @@
+"""The kinds of condition besides words, one module each."""
+
+from collections.abc import Mapping, Sequence
+
+from premise.conditions.absence import Absence
+from premise.conditions.classes import WordClass
+from premise.conditions.measures import Range
+from premise.conditions.phrases import Phrase
+from premise.conditions.topics import Topic
+from premise.core.conditions import Clause, Condition, Proposal, Unavailable
+from premise.core.rows import Rows
+from premise.errors import InputError
+
+BUILT_IN: dict[str, type[Condition]] = {
+    "words": Clause,
+    "phrases": Phrase,
+    "absence": Absence,
+    "measures": Range,
+    "classes": WordClass,
+    "topics": Topic,
+}
+"""What `explain` uses by default, under the names that users give."""
+
+
+def choose_kinds(wanted: Sequence[str | type[Condition]] | None) -> dict[str, type[Condition]]:
+    """By name or by class; None for all that are built in."""
+    if wanted is None:
+        return BUILT_IN
+    wanted = [wanted] if isinstance(wanted, str) else list(wanted)
+    own = [each for each in wanted if isinstance(each, type) and issubclass(each, Condition)]
+    for each in wanted or ["nothing"]:
+        if each not in own and each not in list(BUILT_IN):
+            raise InputError(f"conditions holds {each!r}; choose among {', '.join(BUILT_IN)}")
+    chosen = {name: kind for name, kind in BUILT_IN.items() if name in wanted}
+    return chosen | {kind.name: kind for kind in own}
+
+
+def propose(
+    rows: Rows, kinds: Mapping[str, type[Condition]]
+) -> tuple[list[Proposal], dict[str, str]]:
+    """All their proposals, and the reason for each kind that could make none."""
+    proposals, left_out = [], {}
+    for name, kind in kinds.items():
+        try:
+            proposals += kind.propose(rows)
+        except Unavailable as reason:
+            left_out[name] = str(reason)
+    return proposals, left_out

@@ -1,0 +1,233 @@
+"""From rows and options to findings: the steps that `mine`, `explain` and `compare` share."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from premise.conditions import choose_kinds, propose
+from premise.core.dataset import Dataset
+from premise.core.findings import Findings, Summary
+from premise.core.pattern import Pattern
+from premise.core.targets import target_of
+from premise.errors import InputError
+from premise.mining.index import Ints, TokenIds
+from premise.mining.label.covariates import Covariates, read_covariates
+from premise.mining.label.describe import Sample
+from premise.mining.label.leads import detectable_effect
+from premise.mining.label.rewording import reword
+from premise.mining.label.search import LabelSearch
+from premise.mining.neighbours import find_clauses
+from premise.mining.options import Options
+from premise.mining.paper import search as paper
+from premise.progress import Progress
+from premise.stats.items import split_items
+from premise.stats.paired import paired_p
+
+_MAX_ROW_TOKENS = {"label": 10_000, "paper": 1_000}
+"""Different tokens in one row. Both searches visit all their pairs, and the paper's keeps them."""
+_NEARLY_ALL = 0.9
+_FEW_FINDINGS = 4
+"""With more, leads would only distract."""
+_SCORER_HINT = "check the scorer: the answers' format, their case, and which column is which"
+
+
+def find_patterns(dataset: Dataset, options: Options, before: Dataset | None = None) -> Findings:
+    """The patterns of the flags or scores or, with `before`, of their change from it."""
+    _check_rows(dataset, options.objective, before)
+    covariates = read_covariates(dataset, options.covariates)
+    if options.objective == "paper" and (covariates.names or dataset.scores is not None):
+        what = "covariates" if covariates.names else "scores"
+        raise InputError(f"the paper's objective has no {what}; use the objective 'label'")
+    mined_rows, held_rows = _split(dataset, options.holdout, options.seed, before is not None)
+    mined = dataset if mined_rows is None else dataset.take(mined_rows)
+    clauses = []
+    if options.vectors is not None and options.max_neighbors:
+        clauses = find_clauses(
+            mined, options.vectors, options.max_neighbors, options.n_threads, options.progress
+        )
+
+    layout = "mining (a first run also compiles): {n} patterns [{elapsed}]"
+    bar = Progress(bar_format=layout, leave=False, disable=not options.progress)
+    # One thread for BLAS, which may round differently when it divides its work.
+    with _blas().limit(limits=1), bar:
+
+        def on_step(n_patterns: int) -> None:
+            bar.update(n_patterns - bar.n)
+
+        if options.objective == "paper":
+            findings = _by_paper(mined, clauses, options, on_step)
+        else:
+            sample = _sample(mined, covariates, before, mined_rows)
+            findings = _by_label(sample, clauses, options, on_step)
+        patterns = sorted(findings.patterns, key=_best_first)
+        leads = findings.leads
+        if held_rows is not None:
+            held = _sample(dataset.take(held_rows), covariates, before, held_rows)
+            patterns, leads = list(map(held.confirm, patterns)), tuple(map(held.confirm, leads))
+    notes = (*_notes(dataset, options), *findings.notes)
+    return replace(findings, patterns=tuple(patterns), leads=leads, notes=notes)
+
+
+def _by_paper(
+    dataset: Dataset, clauses: list[TokenIds], options: Options, on_step: Callable[[int], None]
+) -> Findings:
+    patterns, saved_bits = paper.search(
+        dataset,
+        clauses,
+        min_overlap=options.min_overlap,
+        alpha=options.alpha,
+        threads=options.n_threads,
+        on_step=on_step,
+    )
+    settings = options.settings | {"min_overlap": options.min_overlap}
+    return Findings.of(dataset, patterns, miner="premise", settings=settings, saved_bits=saved_bits)
+
+
+def _by_label(
+    sample: Sample, clauses: list[TokenIds], options: Options, on_step: Callable[[int], None]
+) -> Findings:
+    dataset, kinds = sample.dataset, choose_kinds(options.conditions)
+    proposals, left_out = propose(dataset, kinds)
+    search = LabelSearch(
+        dataset,
+        sample.target,
+        sample.covariates,
+        clauses=clauses,
+        proposals=proposals,
+        words="words" in kinds,
+        complete="phrases" not in kinds or dataset.sequences is None,
+        max_patterns=options.max_patterns,
+        alpha=options.alpha,
+        threads=options.n_threads,
+        on_step=on_step,
+    )
+    del proposals  # their rows are most of the memory
+    found = reword(search.found, sample, kinds)
+    patterns, scale = sample.describe(found)
+    settings = options.settings | {"covariates": list(sample.covariates.names)}
+    if list(kinds) != ["words"]:
+        settings["conditions"] = [name for name in kinds if name not in left_out]
+    notes = [f"Left out {name}: {reason}" for name, reason in left_out.items()]
+    if search.n_left_out:
+        notes.append(
+            f"{search.n_left_out} weaker patterns are left out; --max-patterns shows more."
+        )
+    findings = replace(
+        Findings.of(dataset, patterns, miner="premise", settings=settings),
+        saved_bits=search.saved_bits,
+        summary=_summary(sample),
+        scale=scale,
+        notes=tuple(notes),
+        before=sample.before,
+    )
+    if not found:
+        findings = replace(findings, detectable=detectable_effect(search.proposer))
+    if options.leads and len({each.gain for each in found}) <= _FEW_FINDINGS:
+        leads, chance = search.leads(options.seed)
+        described = sample.describe_leads(reword(leads, sample, kinds), found)
+        findings = replace(findings, leads=tuple(described), chance_leads=chance)
+    return findings
+
+
+def _sample(
+    dataset: Dataset, covariates: Covariates, before: Dataset | None, rows: Ints | None
+) -> Sample:
+    """`dataset` is these `rows` of those that the covariates and `before` are for."""
+    if rows is not None:
+        covariates, before = covariates.take(rows), before and before.take(rows)
+    return Sample(dataset, target_of(dataset, before), covariates, before)
+
+
+def _summary(sample: Sample) -> Summary:
+    dataset, before = sample.dataset, sample.before
+    of_scores = dataset.scores is not None
+    return Summary(
+        kind="change" if before else "scores" if of_scores else "flags",
+        overall=sample.effect(slice(None)),
+        of_scores=of_scores,
+        lower_is_better=dataset.lower_is_better,
+        p_value=paired_p(dataset.outcomes - before.outcomes, dataset.item_ids) if before else None,
+    )
+
+
+def _best_first(pattern: Pattern) -> tuple[object, ...]:
+    return -round(pattern.gain_bits or 0, 6), pattern.clauses
+
+
+def _notes(dataset: Dataset, options: Options) -> Iterator[str]:
+    n_repeats = len(dataset) - int(dataset.item_ids.max()) - 1
+    repeat = f"{n_repeats:,} rows repeat" if n_repeats > 1 else "1 row repeats"
+    if n_repeats and options.objective == "paper":
+        yield (
+            f"{repeat} the {'text' if dataset.items is None else 'item'} of another. The paper's "
+            "objective takes every row for independent evidence, so its patterns may be chance."
+        )
+    elif n_repeats and dataset.items is None:
+        yield (
+            f"{repeat} the text of another, and identical texts count as one item. "
+            "If they are independent, say so with --independent (independent=True)."
+        )
+    is_of_groups = dataset.columns and dataset.columns.groups
+    is_of_flags = dataset.scores is None and not is_of_groups
+    if is_of_flags and dataset.n_errors >= _NEARLY_ALL * len(dataset):
+        yield (
+            f"Nearly every row is wrong ({dataset.n_errors:,} of {len(dataset):,}). "
+            f"Before blaming the model, {_SCORER_HINT}."
+        )
+
+
+def _check_rows(dataset: Dataset, objective: str, before: Dataset | None) -> None:
+    if not len(dataset):
+        raise InputError("there are no rows to mine")
+    if before is None and dataset.scores is not None and not np.ptp(dataset.scores):
+        raise InputError(
+            f"all {len(dataset)} rows have the score {dataset.scores[0]:g}; "
+            "patterns need scores that differ"
+        )
+    if before is None and dataset.scores is None and dataset.n_errors in (0, len(dataset)):
+        kind = "errors" if dataset.n_errors else "correct"
+        raise InputError(
+            f"all {len(dataset)} rows are flagged as {kind}, so there is only one class; patterns "
+            "need both errors and correct rows" + f"; {_SCORER_HINT}" * bool(dataset.n_errors)
+        )
+    sizes = np.diff(dataset.matrix.indptr)
+    if sizes.max() > (limit := _MAX_ROW_TOKENS[objective]):
+        raise InputError(
+            f"the text at index {sizes.argmax()} has {sizes.max():,} different tokens and the "
+            f"limit of the {objective} objective is {limit:,}; cut it to what the model saw, "
+            "or split it into passages"
+        )
+
+
+def _split(
+    dataset: Dataset, holdout: float, seed: int, is_change: bool
+) -> tuple[Ints | None, Ints | None]:
+    """The rows to mine and to hold out, if any. Lone rows keep their error rate on each side."""
+    if not holdout:
+        return None, None
+    items = dataset.item_ids
+    strata = {"errors": dataset.errors, "correct rows": ~dataset.errors}
+    if is_change or dataset.scores is not None:
+        strata = {"rows": np.ones(len(dataset), bool)}
+    if items.max() + 1 < len(dataset):
+        held = split_items(items, holdout, seed)
+    else:
+        generator, held = np.random.default_rng(seed), np.zeros(len(dataset), bool)
+        for rows in map(np.flatnonzero, strata.values()):
+            held[generator.choice(rows, round(holdout * len(rows)), replace=False)] = True
+    for kind, among in strata.items():
+        if held[among].all() or not held[among].any():
+            raise InputError(
+                f"a holdout of {holdout} leaves all {among.sum()} {kind} on one side; "
+                "change the share, or leave it out"
+            )
+    return np.flatnonzero(~held), np.flatnonzero(held)
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    """Looking for the libraries takes as long as a small search."""
+    return ThreadpoolController().select(user_api="blas")
