@@ -31,6 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--text", action="append", metavar="COL", help="repeat for pairs (default: text)")
     add("--label", default="label", metavar="COL", help="what to predict (default: label)")
     add("--regression", action="store_true", help="the labels are quantities")
+    add("--item", metavar="COL", help="what related rows share (default: the same text)")
+    add("--independent", action="store_true", help="every row is an item of its own")
     add("--format", choices=INPUT_FORMATS, help="default: by the file's suffix")
     add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
 
@@ -70,8 +72,10 @@ def run(arguments: Namespace) -> None:
     from premise.rda.comparison import code_records, format_codes
 
     _check(arguments)
-    texts, labels, added = _read(arguments)
+    texts, labels, added, items = _read(arguments)
     options = {
+        "items": items,
+        "independent": arguments.independent,
         "learner": _learner(arguments),
         "regression": arguments.regression,
         "progress": sys.stderr.isatty(),
@@ -113,17 +117,17 @@ def _check(arguments: Namespace) -> None:
     check_outputs([arguments.output], inputs)
 
 
-def _read(arguments: Namespace) -> tuple[list[Any], list[Any], list[Any]]:
-    """Each row's text or tuple of texts, its label, and the list of what might be added to it."""
+def _read(arguments: Namespace) -> tuple[list[Any], list[Any], list[Any], list[str] | None]:
+    """Each row's text or tuple of texts, its label, the list of what might be added, its item."""
     from premise.io.labels import read_labels
     from premise.io.numbers import read_numbers
-    from premise.io.rows import read_texts
+    from premise.io.rows import read_ids, read_texts
     from premise.io.tables import column_cells, find_column, read_table
     from premise.rda.inputs import as_targets
 
     path, label, regression = arguments.file, arguments.label, arguments.regression
     texts, added = arguments.text or ["text"], arguments.column or []
-    wanted = [*texts, label, *added]
+    wanted = [*texts, label, *added, *filter(None, [arguments.item])]
     table = read_table(path, wanted, format=arguments.format, encoding=arguments.encoding)
     if find_column(table, label) in [find_column(table, name) for name in (*texts, *added)]:
         raise InputError(f"{path}: the column {label!r} is both the label and an input")
@@ -139,7 +143,9 @@ def _read(arguments: Namespace) -> tuple[list[Any], list[Any], list[Any]]:
     for name in added:
         for parts, cell in zip(additions, map(unpack_list, column_cells(table, name)), strict=True):
             parts += cell if isinstance(cell, list) else [cell]
-    return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True)), labels, additions
+    rows = columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
+    items = read_ids(table, arguments.item, "item") if arguments.item else None
+    return rows, labels, additions, items
 
 
 def _capability(arguments: Namespace, added: list[Any]) -> Any:

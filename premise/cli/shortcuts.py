@@ -18,6 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--text", default="text", metavar="COL", help="the texts (default: text)")
     add("--label", default="label", metavar="COL", help="their labels (default: label)")
     add("--drop-label", action="append", default=[], metavar="LABEL", help="leave its rows out")
+    add("--item", metavar="COL", help="what related rows share (default: the same text)")
+    add("--independent", action="store_true", help="every row is an item of its own")
     add("--format", help="the format, where the suffix does not say: csv, tsv, jsonl, parquet")
     add("--encoding", help="the encoding, if not UTF-8")
 
@@ -30,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         metavar="[LABEL=]SHARE",
         help="the share of a label's rows that must hold a sequence "
-        "(default: 0.001 for the rarest label, up to 0.003 for larger ones)",
+        "(default: 0.001 for the rarest label, up to 0.003 for larger ones; more for long texts)",
     )
     add("--lowercase", action="store_true", help="ignore case")
     add = mining.add_mutually_exclusive_group().add_argument
@@ -101,6 +103,8 @@ def run(arguments: Namespace) -> None:
     rules = shortcuts.mine(
         mined.texts,
         mined.labels,
+        items=mined.items,
+        independent=arguments.independent,
         max_length=arguments.max_length,
         min_support=_supports(supports, mined.labels),
         tags=tags,

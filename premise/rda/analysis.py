@@ -5,22 +5,24 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from premise.errors import InputError
 from premise.io.cells import as_list
+from premise.progress import Progress
 from premise.rda.calibration import Floats
 from premise.rda.capabilities import Capability, Draw
 from premise.rda.comparison import Comparison
-from premise.rda.inputs import Row, Targets, as_targets, tokenize_rows
+from premise.rda.inputs import Indices, Row, Targets, as_items, as_targets, tokenize_rows
 from premise.rda.learners import Learner, as_learner
-from premise.rda.online import Code, Indices, check_seed, online_code
+from premise.rda.online import Code, check_seed, online_code
 
 
 def codelength(
     texts: Iterable[Any],
     labels: Iterable[Any],
     *,
+    items: Iterable[Any] | None = None,
+    independent: bool = False,
     seed: int = 0,
     learner: Any = None,
     regression: bool = False,
@@ -30,10 +32,14 @@ def codelength(
 
     A text is a string or a list of tokens, and a pair is a tuple of two texts. `learner` is a
     scikit-learn estimator, an `EncoderLearner` or any `Learner`; by default, linear models.
+
+    Rows with the same value in `items`, such as the samples of one prompt, are sent together. By
+    default that holds for rows with the same text, unless they are `independent`.
     """
     rows = tokenize_rows(texts)
     targets = as_targets(labels, len(rows), regression)
-    return code_rows(rows, targets, as_learner(learner), check_seed(seed), progress)
+    learner, seed = as_learner(learner), check_seed(seed)
+    return code_rows(rows, targets, as_items(rows, items, independent), learner, seed, progress)
 
 
 def compare(
@@ -41,6 +47,8 @@ def compare(
     labels: Iterable[Any],
     capability: Capability,
     *,
+    items: Iterable[Any] | None = None,
+    independent: bool = False,
     seeds: int | Iterable[int] = 5,
     learner: Any = None,
     regression: bool = False,
@@ -62,10 +70,12 @@ def compare(
     given = as_list(texts, "texts")
     rows = tokenize_rows(given)
     targets, learner = as_targets(labels, len(rows), regression), as_learner(learner)
-    arms = {"original": lambda _: rows, **capability.arms(given, rows)}
+    item_ids = as_items(rows, items, independent)
+    arms = {"original": lambda _: rows, **capability.arms(given, rows, item_ids)}
     codes: dict[str, list[Code]] = {arm: [] for arm in arms}
-    for seed, arm in tqdm(list(product(chosen, arms)), unit="code", disable=not progress):
-        codes[arm].append(code_rows(draw_arm(arms[arm], seed), targets, learner, seed, progress))
+    for seed, arm in Progress(list(product(chosen, arms)), unit="code", disable=not progress):
+        drawn = draw_arm(arms[arm], seed)
+        codes[arm].append(code_rows(drawn, targets, item_ids, learner, seed, progress))
     return Comparison(capability=capability.name, adds=capability.adds, seeds=chosen, codes=codes)
 
 
@@ -75,10 +85,15 @@ def draw_arm(draw: Draw, seed: int) -> list[Row]:
 
 
 def code_rows(
-    rows: Sequence[Row], targets: Targets, learner: Learner, seed: int, progress: bool = False
+    rows: Sequence[Row],
+    targets: Targets,
+    items: Indices,
+    learner: Learner,
+    seed: int,
+    progress: bool = False,
 ) -> Code:
     def predict(train: Indices, known: Targets, scored: Indices) -> Floats:
         taught, new = ([rows[index] for index in part] for part in (train, scored))
         return learner.scores(taught, known.values, new, n_classes=known.n_classes, seed=seed)
 
-    return online_code(targets, predict, seed, progress)
+    return online_code(targets, items, predict, seed, progress)

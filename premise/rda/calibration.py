@@ -26,8 +26,8 @@ def log_prior(classes: NDArray[np.int64], n_classes: int) -> Floats:
     return np.log(counts / counts.sum())
 
 
-def class_bits(evidence: Floats, prior: Floats, labels: NDArray[np.int64], n_held: int) -> Floats:
-    """The bits of `labels[n_held:]`, calibrated on `labels[:n_held]`.
+def class_bits(evidence: Floats, prior: Floats, labels: NDArray[np.int64], held: Floats) -> Floats:
+    """The bits of the later `labels`, calibrated on the first ones, whose weights are `held`.
 
     `evidence` is candidates x rows x classes: what each adds to the log prior.
     """
@@ -38,19 +38,20 @@ def class_bits(evidence: Floats, prior: Floats, labels: NDArray[np.int64], n_hel
         # Classes before rows, since numpy is slow at sums over a short last axis.
         logits = prior[:, None] + _SCALES[:, None, None] / unit * candidate.T.copy()
         likelihoods.append(log_softmax(logits, axis=1)[:, labels, rows])
-    return _mixture_bits(np.concatenate(likelihoods), prior[labels], n_held)
+    return _mixture_bits(np.concatenate(likelihoods), prior[labels], held)
 
 
-def gaussian_bits(predictions: Floats, labels: Floats, n_held: int) -> Floats:
+def gaussian_bits(predictions: Floats, labels: Floats, held: Floats) -> Floats:
     """As `class_bits`, for labels scaled to mean 0 and variance 1 on the earlier rows.
 
     Each label is Gaussian around its prediction. The variance is that of the held-out residuals,
     and allowing for its uncertainty gives Student's t.
     """
     residuals = labels - (_SLOPES[:, None, None] * predictions).reshape(-1, len(labels))
-    variance = (1 + np.sum(residuals[:, :n_held] ** 2, axis=1, keepdims=True)) / (n_held + 1)
-    likelihoods = _log_student(residuals, variance, n_held + 1)
-    return _mixture_bits(likelihoods, _log_student(labels, 1.0, 1), n_held)
+    degrees = held.sum() + 1
+    squares = np.sum(held * residuals[:, : len(held)] ** 2, axis=1, keepdims=True)
+    likelihoods = _log_student(residuals, (1 + squares) / degrees, degrees)
+    return _mixture_bits(likelihoods, _log_student(labels, 1.0, 1), held)
 
 
 def running_gaussian_bits(labels: Floats) -> Floats:
@@ -58,17 +59,18 @@ def running_gaussian_bits(labels: Floats) -> Floats:
     which a uniform code could be agreed without looking at them."""
     seen = np.arange(len(labels))
     means = np.append(0.0, np.cumsum(labels)[:-1] / seen[1:])
-    squares = np.array([np.sum((labels[:count] - means[count]) ** 2) for count in seen])
+    # Welford's update, since a first block of large items may have many rows.
+    squares = np.append(0.0, np.cumsum((labels - means) ** 2 * seen / (seen + 1))[:-1])
     degrees = np.maximum(seen, 1)
     return -_log_student(labels - means, (1 + squares) / degrees, degrees) / np.log(2)
 
 
-def _mixture_bits(likelihoods: Floats, fallback: Floats, n_held: int) -> Floats:
+def _mixture_bits(likelihoods: Floats, fallback: Floats, held: Floats) -> Floats:
     # By Laplace's rule, this is the chance of a mistake of a kind that no held-out row showed.
-    escape = 1 / (n_held + 2)
+    escape = 1 / (held.sum() + 2)
     smoothed = np.logaddexp(np.log1p(-escape) + likelihoods, np.log(escape) + fallback)
-    weights = log_softmax(smoothed[:, :n_held].sum(axis=1))
-    return -logsumexp(weights[:, None] + smoothed[:, n_held:], axis=0) / np.log(2)
+    weights = log_softmax(np.sum(held * smoothed[:, : len(held)], axis=1))
+    return -logsumexp(weights[:, None] + smoothed[:, len(held) :], axis=0) / np.log(2)
 
 
 def _log_student(residuals: Floats, variance: Any, degrees: Any) -> Floats:

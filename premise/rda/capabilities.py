@@ -1,12 +1,14 @@
 """Ways to give a learner a capability or take one away, each with a matched control.
 
 The control changes the texts as much as the capability does, but at random, so that the cost of
-any change at all is not mistaken for the worth of this one.
+any change at all is not mistaken for the worth of this one. The rows of an item share their random
+draws, since making them differ would be a change of its own.
 """
 
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,7 +22,7 @@ from premise.io.text import read_json
 from premise.models import tagger
 from premise.rda import hiding
 from premise.rda.gendered import GENDERED
-from premise.rda.inputs import Row, tokenize_rows
+from premise.rda.inputs import Indices, Row, tokenize_rows
 from premise.result import Result
 from premise.shortcuts import RuleSet
 
@@ -37,20 +39,20 @@ class Capability:
     name: str
     adds: bool
     """Whether the changed texts have the capability; otherwise they have lost it."""
-    arms: Callable[[list[Any], list[Row]], Arms]
-    """Takes the texts as they were given, and as tokens."""
+    arms: Callable[[list[Any], list[Row], Indices], Arms]
+    """Takes the texts as they were given, then as tokens, and each row's item."""
 
 
 def added_column(values: Iterable[Any], *, name: str = "the added column") -> Capability:
     """One more text a row, or a list of them such as sub-questions, which are joined into one.
 
-    The control gets another row's.
+    The control gets another item's.
     """
     added = tokenize_rows(_as_text(value, name) for value in as_list(values, name))
     if not any(tokens for (tokens,) in added):
         raise InputError(f"{name} is empty in every row, so there is nothing to add")
 
-    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+    def arms(texts: list[Any], rows: list[Row], items: Indices) -> Arms:
         if len(added) != len(rows):
             raise InputError(f"there are {len(rows)} texts but {len(added)} values in {name}")
 
@@ -59,7 +61,7 @@ def added_column(values: Iterable[Any], *, name: str = "the added column") -> Ca
 
         return {
             "changed": lambda _: joined(range(len(rows))),
-            "control": lambda generator: joined(generator.permutation(len(rows))),
+            "control": lambda generator: joined(_rows_of_other_items(items, generator)),
         }
 
     return Capability(name=name, adds=True, arms=arms)
@@ -68,12 +70,13 @@ def added_column(values: Iterable[Any], *, name: str = "the added column") -> Ca
 def word_order() -> Capability:
     """Shuffles the tokens within each text. The original, with the same tokens, is the control."""
 
-    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+    def arms(texts: list[Any], rows: list[Row], items: Indices) -> Arms:
         def shuffled(generator: Generator) -> list[Row]:
-            return [
-                tuple([text[at] for at in generator.permutation(len(text))] for text in row)
-                for row in rows
-            ]
+            @cache
+            def shuffle(item: int, row: tuple[tuple[str, ...], ...]) -> Row:
+                return tuple([text[at] for at in generator.permutation(len(text))] for text in row)
+
+            return list(map(shuffle, items, (tuple(map(tuple, row)) for row in rows)))
 
         return {"changed": shuffled}
 
@@ -95,12 +98,14 @@ def part_of_speech(
     if own_tags is None and tag.upper() not in tagger.TAGS:
         raise InputError(f"{tag!r} is no part of speech; choose from {', '.join(tagger.TAGS)}")
 
-    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+    def arms(texts: list[Any], rows: list[Row], items: Indices) -> Arms:
         tagged = tag_rows(rows, str(tags), progress) if own_tags is None else own_tags
         if [list(map(len, row)) for row in tagged] != [list(map(len, row)) for row in rows]:
             raise InputError("the tags do not line up with the tokens; give both as lists")
         places = hiding.places_of(tagged, {tag.lower()})
-        return _hide_positions(rows, places, f"word tagged {tag}", delete, others_first=False)
+        return _hide_positions(
+            rows, items, places, f"word tagged {tag}", delete, others_first=False
+        )
 
     return Capability(name=f"the part of speech {tag}", adds=False, arms=arms)
 
@@ -136,12 +141,12 @@ def saved_patterns(
     """
     found = source if isinstance(source, Result | RuleSet) else read_patterns(source)
 
-    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+    def arms(texts: list[Any], rows: list[Row], items: Indices) -> Arms:
         if isinstance(found, Result):
             places, what = hiding.pattern_places(rows, found), "saved pattern"
         else:
             places, what = hiding.rule_places(rows, found), "significant rule"
-        return _hide_positions(rows, places, what, delete, others_first=True)
+        return _hide_positions(rows, items, places, what, delete, others_first=True)
 
     return Capability(name="the saved patterns", adds=False, arms=arms)
 
@@ -155,7 +160,7 @@ def own_function(
         if not callable(given):
             raise InputError(f"{given!r:.60} is not a function; give one that rewrites a text")
 
-    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+    def arms(texts: list[Any], rows: list[Row], items: Indices) -> Arms:
         def applied(rewrite: Callable[[Any], Any]) -> Draw:
             rewritten = tokenize_rows([rewrite(text) for text in texts])
             return lambda _: rewritten
@@ -173,6 +178,15 @@ def _as_text(value: Any, name: str) -> str:
     return "" if pd.isna(value) else str(value)
 
 
+def _rows_of_other_items(items: Indices, generator: Generator) -> Indices:
+    """For an item's first row, a random item's first; and so on, going round if that is smaller."""
+    sizes, by_item = np.bincount(items), np.argsort(items, kind="stable")
+    starts = np.cumsum(sizes) - sizes
+    places = np.argsort(by_item) - starts[items]
+    others = generator.permutation(len(sizes))[items]
+    return by_item[starts[others] + places % sizes[others]]
+
+
 def tag_rows(rows: Sequence[Row], model: str, progress: bool) -> list[Row]:
     columns = (tagger.tag(each, model=model, progress=progress) for each in zip(*rows, strict=True))
     return list(zip(*columns, strict=True))
@@ -185,20 +199,26 @@ def read_patterns(path: str | os.PathLike[str]) -> Result | RuleSet:
 
 
 def _hide_positions(
-    rows: list[Row], places: hiding.Places, what: str, delete: bool, *, others_first: bool
+    rows: list[Row],
+    items: Indices,
+    places: hiding.Places,
+    what: str,
+    delete: bool,
+    *,
+    others_first: bool,
 ) -> Arms:
     if not places:
         raise InputError(f"no {what} occurs in the texts, so there is nothing to hide")
 
     def control(generator: Generator) -> list[Row]:
-        drawn = hiding.as_many_at_random(rows, places, generator, others_first=others_first)
+        drawn = hiding.as_many_at_random(rows, items, places, generator, others_first=others_first)
         return hiding.hide(rows, drawn, delete)
 
     return {"changed": lambda _: hiding.hide(rows, places, delete), "control": control}
 
 
 def _hide_words(name: str, words: set[str], excluded: set[str], delete: bool) -> Capability:
-    def arms(texts: list[Any], rows: list[Row]) -> Arms:
+    def arms(texts: list[Any], rows: list[Row], items: Indices) -> Arms:
         places = hiding.places_of(rows, words)
         if not places:
             raise InputError(f"no word of {name} occurs in the texts, so there is nothing to hide")

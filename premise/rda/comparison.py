@@ -11,10 +11,16 @@ from scipy.special import stdtrit
 from premise.errors import InputError
 from premise.io.stored import write_stored
 from premise.rda.calibration import Floats
+from premise.rda.inputs import Indices
 from premise.rda.online import Code
 from premise.report.terminal import format_table
 
 Codes = Mapping[str, Sequence[Code]]
+
+_ITEMS_NOTE = (
+    "The rows form {:,} items, and each item counts as one piece of evidence. Without --item,\n"
+    "rows with the same text are one item; --independent keeps them apart."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,23 +31,24 @@ class Saving:
     standard_error: float
     """Over seeds: how far another order of the same rows would move `bits`."""
     row_standard_error: float
-    """Over rows: about how far other rows from the same source would."""
+    """Over items: about how far other rows from the same source would."""
     interval: tuple[float, float]
     """95%, by whichever of the two errors makes it wider."""
 
 
-def estimate_saving(differences: Floats) -> Saving:
-    """`differences` is seeds x rows.
+def estimate_saving(differences: Floats, items: Indices | None = None) -> Saving:
+    """`differences` is seeds x rows. Without `items`, each row is one.
 
     Seeds alone would not do: they all see the same rows, and so the same chance agreement
     between a useless input and the labels.
     """
-    n_seeds, n_rows = differences.shape
     by_seed, by_row = differences.sum(axis=1), differences.mean(axis=0)
     bits = float(by_seed.mean())
-    seed_error = by_seed.std(ddof=1) / np.sqrt(n_seeds)
-    row_error = by_row.std(ddof=1) * np.sqrt(n_rows)
-    margins = stdtrit([n_seeds - 1, n_rows - 1], 0.975) * [seed_error, row_error]
+    surplus = by_row - by_row.mean()
+    by_item = surplus if items is None else np.bincount(items, surplus)
+    seed_error = by_seed.std(ddof=1) / np.sqrt(len(by_seed))
+    row_error = by_item.std(ddof=1) * np.sqrt(len(by_item))
+    margins = stdtrit([len(by_seed) - 1, len(by_item) - 1], 0.975) * [seed_error, row_error]
     margin = float(margins.max())
     return Saving(
         bits=bits,
@@ -63,12 +70,12 @@ class Comparison:
     @property
     def saving(self) -> Saving:
         """Against the matched control, which is the original texts where there is no other."""
-        return estimate_saving(self.differences("control"))
+        return estimate_saving(self.differences("control"), self.codes["original"][0].items)
 
     @property
     def raw_saving(self) -> Saving:
         """Against the original texts."""
-        return estimate_saving(self.differences("original"))
+        return estimate_saving(self.differences("original"), self.codes["original"][0].items)
 
     @property
     def verdict(self) -> str:
@@ -120,7 +127,9 @@ class Comparison:
 def format_codes(codes: Codes) -> str:
     """Each arm's learning curve and length, averaged over the seeds."""
     first = next(iter(codes.values()))
-    ends = first[0].ends
+    # Blocks end with an item, so where items differ in size the ends vary with the seed.
+    ends = [round(end) for end in np.mean([code.ends for code in first], axis=0)]
+    n_items = _count_items(first[0])
     curves, lengths = [], []
     for arm, runs in codes.items():
         curve = np.mean([code.curve for code in runs], axis=0)
@@ -131,6 +140,7 @@ def format_codes(codes: Codes) -> str:
     return "\n".join(
         [
             f"{ends[-1]:,} labels, {len(first)} seed{'s' * (len(first) > 1)}.",
+            *([_ITEMS_NOTE.format(n_items)] if n_items < ends[-1] else []),
             "",
             "Bits per label in the block that ends at row",
             format_table([*(f"{end:,}" for end in ends), "arm"], curves),
@@ -140,9 +150,14 @@ def format_codes(codes: Codes) -> str:
     )
 
 
+def _count_items(code: Code) -> int:
+    return len(code.row_bits) if code.items is None else int(code.items.max()) + 1
+
+
 def code_records(codes: Codes, seeds: Sequence[int]) -> list[dict[str, Any]]:
     return [
         {"arm": arm, "seed": seed, "bits": code.bits, "ends": code.ends, "curve": code.curve}
+        | {"n_items": _count_items(code)}
         for arm, runs in codes.items()
         for seed, code in zip(seeds, runs, strict=True)
     ]

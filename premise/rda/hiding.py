@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from premise.core.dataset import Dataset
 from premise.errors import InputError
-from premise.rda.inputs import Row
+from premise.rda.inputs import Indices, Row
 from premise.result import Result
 from premise.shortcuts import RuleSet
 
@@ -46,11 +46,11 @@ def places_of(rows: Sequence[Row], words: Collection[str]) -> Places:
 
 
 def as_many_at_random(
-    rows: Sequence[Row], places: Places, generator: Generator, *, others_first: bool
+    rows: Sequence[Row], items: Indices, places: Places, generator: Generator, *, others_first: bool
 ) -> Places:
     """As many words of each text as `places` has, or punctuation where the words run out.
 
-    A word has one random draw for its whole row. Hiding it in one text of a pair alone would spoil
+    A word has one random draw for its whole item. Hiding it in one text of a pair alone would spoil
     the match between the two, which hiding a tag or a pattern does not. With `others_first`, the
     tokens at `places` themselves are the last to be drawn.
     """
@@ -58,7 +58,7 @@ def as_many_at_random(
     drawn = {}
     for (index, column), positions in places.items():
         ranks = [
-            draws[index, token.lower()]
+            draws[items[index], token.lower()]
             + (2 * others_first if position in positions else not _is_word(token))
             for position, token in enumerate(rows[index][column])
         ]

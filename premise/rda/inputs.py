@@ -1,5 +1,6 @@
 """Texts and labels as the online code takes them."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,13 +12,16 @@ from premise.core.rows import as_rows, tokenize
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.cells import as_list, fold_label
+from premise.io.items import group_rows
 from premise.io.labels import as_labels
 from premise.io.numbers import as_numbers
 
 FIRST_BLOCK = 64
+MIN_ITEMS = 10
 _MAX_SCORES = 10_000_000
 """Rows times classes. Calibration holds each score at every scale."""
 
+Indices = NDArray[np.int64]
 Row = tuple[Sequence[str], ...]
 """The tokens of each text of a row: one text, a pair, or more."""
 
@@ -76,6 +80,23 @@ def as_targets(labels: Iterable[Any], n_rows: int, regression: bool) -> Targets:
             f"give a random sample of at most {_MAX_SCORES // len(classes):,} rows"
         )
     return Targets(numbers, len(classes))
+
+
+def as_items(rows: Sequence[Row], items: Iterable[Any] | None, independent: bool) -> Indices:
+    numbers = group_rows([tuple(map(tuple, row)) for row in rows], items, independent)
+    if (n_items := numbers.max() + 1) >= MIN_ITEMS:
+        return numbers
+    if items is not None:
+        raise InputError(
+            f"the rows belong to {n_items} items, and whole items are held out; give {MIN_ITEMS} "
+            "or more, and several hundred for a useful answer"
+        )
+    warnings.warn(
+        f"there are only {n_items} different texts, too few to be the items, so every row counts "
+        "as independent; if that is wrong, name the items with --item (items=)",
+        stacklevel=3,
+    )
+    return np.arange(len(rows))
 
 
 def check_enough_rows(n_rows: int) -> None:

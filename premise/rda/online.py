@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from tqdm import tqdm
 
 from premise.errors import InputError
+from premise.progress import Progress
 from premise.rda.calibration import (
     Floats,
     class_bits,
@@ -18,12 +17,11 @@ from premise.rda.calibration import (
     log_prior,
     running_gaussian_bits,
 )
-from premise.rda.inputs import FIRST_BLOCK, Targets, check_enough_rows
+from premise.rda.inputs import FIRST_BLOCK, Indices, Targets, check_enough_rows
 
 N_BLOCKS = 9
 HELD_OUT_SHARE = 0.1
 
-Indices = NDArray[np.int64]
 Predict = Callable[[Indices, Targets, Indices], Floats]
 """(training rows, their targets, rows to score) -> scores, as `Learner.scores` gives them."""
 
@@ -38,6 +36,8 @@ class Code:
     """The rows in the order in which they were sent."""
     ends: tuple[int, ...]
     """The number of rows sent by the end of each block."""
+    items: Indices | None = None
+    """Each row's item, numbered from 0. None means that the rows are independent."""
 
     def __repr__(self) -> str:
         return f"Code({self.bits:.1f} bits, {self.bits_per_label:.3f} per label)"
@@ -57,9 +57,18 @@ class Code:
         return np.array([block.mean() for block in blocks])
 
 
-def block_ends(n_rows: int) -> tuple[int, ...]:
+class _Split(NamedTuple):
+    train: Indices
+    held: Indices
+    held_weights: Floats
+    block: Indices
+
+
+def block_ends(n_items: int, n_rows: int) -> tuple[int, ...]:
+    """In items. Of few items the first block takes half, or about 64 rows if that is more."""
     check_enough_rows(n_rows)
-    return tuple(sorted({round(end) for end in np.geomspace(FIRST_BLOCK, n_rows, N_BLOCKS)}))
+    first = min(FIRST_BLOCK, max(FIRST_BLOCK * n_items // n_rows, n_items // 2))
+    return tuple(sorted({round(end) for end in np.geomspace(first, n_items, N_BLOCKS)}))
 
 
 def check_seed(seed: Any) -> int:
@@ -68,27 +77,45 @@ def check_seed(seed: Any) -> int:
     return int(seed)
 
 
-def online_code(targets: Targets, predict: Predict, seed: int, progress: bool = False) -> Code:
-    """The order and the held-out rows depend on the seed alone, so that arms can be paired."""
+def online_code(
+    targets: Targets, items: Indices, predict: Predict, seed: int, progress: bool = False
+) -> Code:
+    """The order and the held-out rows depend on the seed alone, so that arms can be paired.
+
+    Items are sent and held out whole. Otherwise any rare word would save bits, by recalling the
+    label of another row of its item.
+    """
     labels, n_classes = targets.values, targets.n_classes
-    ends = block_ends(len(labels))
+    sizes = np.bincount(items)
+    ends = block_ends(len(sizes), len(labels))
     generator = np.random.default_rng(check_seed(seed))
-    order = generator.permutation(len(labels))
+    sent = generator.permutation(len(sizes))
     row_bits = np.empty(len(labels))
-    first = order[:FIRST_BLOCK]
+    first = _rows_of(sent[: ends[0]], items)
     row_bits[first] = np.log2(n_classes) if n_classes else running_gaussian_bits(labels[first])
     block_bits = _class_block_bits if n_classes else _number_block_bits
-    for start, end in tqdm(list(pairwise(ends)), unit="block", leave=False, disable=not progress):
-        earlier = generator.permutation(order[:start])
-        held, train = np.split(earlier, [round(HELD_OUT_SHARE * start)])
-        block = order[start:end]
-        row_bits[block] = block_bits(targets, predict, train, held, block)
-    return Code(row_bits=row_bits, order=order, ends=ends)
+    for start, end in Progress(
+        list(pairwise(ends)), unit="block", leave=False, disable=not progress
+    ):
+        parts = np.split(generator.permutation(sent[:start]), [round(HELD_OUT_SHARE * start) or 1])
+        held, train, block = (_rows_of(part, items) for part in (*parts, sent[start:end]))
+        # An item has one vote in the calibration, or a few held-out items would seem decisive.
+        split = _Split(train, held, 1 / sizes[items[held]], block)
+        row_bits[block] = block_bits(targets, predict, split)
+    row_ends = tuple(int(sizes[sent[:end]].sum()) for end in ends)
+    return Code(row_bits=row_bits, order=_rows_of(sent, items), ends=row_ends, items=items)
 
 
-def _class_block_bits(
-    targets: Targets, predict: Predict, train: Indices, held: Indices, block: Indices
-) -> Floats:
+def _rows_of(chosen: Indices, items: Indices) -> Indices:
+    """The rows of the `chosen` items, in the order of these."""
+    ranks = np.full(len(items), -1)
+    ranks[chosen] = np.arange(len(chosen))
+    rows = np.flatnonzero(ranks[items] >= 0)
+    return rows[np.argsort(ranks[items[rows]], kind="stable")]
+
+
+def _class_block_bits(targets: Targets, predict: Predict, split: _Split) -> Floats:
+    train, held, weights, block = split
     labels, n_classes = targets.values, targets.n_classes or 0
     scored = np.concatenate([held, block])
     # The learner is told only of the classes that it has rows for. The prior covers the others.
@@ -100,18 +127,17 @@ def _class_block_bits(
         evidence = np.zeros((len(scores), len(scored), n_classes))
         evidence[:, :, seen] = gains - gains.mean(axis=2, keepdims=True)
     prior = log_prior(labels[np.concatenate([train, held])], n_classes)
-    return class_bits(evidence, prior, labels[scored], len(held))
+    return class_bits(evidence, prior, labels[scored], weights)
 
 
-def _number_block_bits(
-    targets: Targets, predict: Predict, train: Indices, held: Indices, block: Indices
-) -> Floats:
+def _number_block_bits(targets: Targets, predict: Predict, split: _Split) -> Floats:
+    train, held, weights, block = split
     earlier = targets.values[np.concatenate([train, held])]
     spread = earlier.std() if np.ptp(earlier) else 1.0
     scaled = (targets.values - earlier.mean()) / spread
     scored = np.concatenate([held, block])
     scores = _checked(predict(train, Targets(scaled[train], None), scored), scored, 1)
-    return gaussian_bits(scores[:, :, 0], scaled[scored], len(held)) + np.log2(spread)
+    return gaussian_bits(scores[:, :, 0], scaled[scored], weights) + np.log2(spread)
 
 
 def _checked(scores: Any, rows: Indices, n_outputs: int) -> Floats:

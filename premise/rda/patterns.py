@@ -7,10 +7,11 @@ from scipy.sparse import csr_array
 
 from premise.core.dataset import Dataset
 from premise.errors import InputError
+from premise.io.items import group_rows
 from premise.rda.calibration import Floats, log_prior
-from premise.rda.inputs import Targets
+from premise.rda.inputs import MIN_ITEMS, Indices, Targets
 from premise.rda.linear import linear_scores
-from premise.rda.online import Indices, online_code
+from premise.rda.online import online_code
 from premise.result import Result
 
 _PENALTIES = (16.0, 4.0, 1.0)
@@ -24,7 +25,8 @@ def online_pattern_bits(
     Before each of the eight later blocks, `mine` gets the earlier rows but for the held-out tenth,
     and a logistic regression on its patterns predicts the flags. It is not called on rows of one
     class. Where it refuses a few rows with an InputError, that block has no patterns; a refusal
-    before the last block, when it has had the most rows, is raised.
+    before the last block, when it has had the most rows, is raised. The rows of an item are sent
+    together, unless there are too few items.
     """
 
     refusal: InputError | None = None
@@ -41,10 +43,11 @@ def online_pattern_bits(
         return linear_scores(csr_array(matches), flags, _PENALTIES, passes=30)
 
     targets = Targets(dataset.errors.astype(np.int64), 2)
-    code = online_code(targets, with_patterns, seed)
+    items = group_rows(dataset.item_ids.tolist(), None, dataset.item_ids.max() + 1 < MIN_ITEMS)
+    code = online_code(targets, items, with_patterns, seed)
     if refusal:
         raise refusal
-    return online_code(targets, _base_rate, seed).bits - code.bits
+    return online_code(targets, items, _base_rate, seed).bits - code.bits
 
 
 def _base_rate(train: Indices, flags: Targets, scored: Indices) -> Floats:

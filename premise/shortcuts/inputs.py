@@ -11,7 +11,7 @@ from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.cells import fold_label
 from premise.io.labels import label_cells, read_labels
-from premise.io.rows import read_texts, read_texts_or_tokens
+from premise.io.rows import read_ids, read_texts, read_texts_or_tokens
 from premise.io.tables import column_cells, has_column, locate, read_table
 from premise.shortcuts.replacements import THESIS_REPLACEMENTS, Replacement
 
@@ -20,6 +20,7 @@ from premise.shortcuts.replacements import THESIS_REPLACEMENTS, Replacement
 class LabelledTexts:
     texts: list[Text]
     labels: list[str]
+    items: list[str] | None
     tags: list[Text] | None
     pairs: list[Text] | None
     predictions: list[str] | None
@@ -29,7 +30,8 @@ def read_rows(path: str, flags: Namespace, *, mined: bool) -> LabelledTexts:
     """Only a table that is `mined` needs labels. In another they serve to drop rows."""
     text, label, tags = flags.text, flags.label, flags.tag_column
     pair, pred = (None, None) if mined and flags.test else (flags.pair, flags.pred)
-    wanted = [name for name in (text, mined and label, tags, pair, pred) if name]
+    item = flags.item if mined else None
+    wanted = [name for name in (text, mined and label, item, tags, pair, pred) if name]
     table = read_table(path, wanted, format=flags.format, encoding=flags.encoding)
     label_column = [label] if mined or has_column(table, label) else []
     if label_column and flags.drop_label:
@@ -55,6 +57,7 @@ def read_rows(path: str, flags: Namespace, *, mined: bool) -> LabelledTexts:
     return LabelledTexts(
         texts=texts,
         labels=labels,
+        items=read_ids(table, item, "item") if item else None,
         tags=tag_rows,
         pairs=read_texts_or_tokens(table, pair) if pair else None,
         predictions=read_labels(table, pred, *label_column) if pred else None,

@@ -1,32 +1,48 @@
 """From labelled texts to rules (Smit 2023, section 4.1)."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
+from scipy.sparse import csr_array, vstack
 
 from premise.core.rows import Text, as_rows
 from premise.errors import InputError
+from premise.io.items import group_rows
 from premise.io.labels import as_labels, respell
+from premise.progress import Progress
 from premise.shortcuts.index import SequenceIndex, Tags, tagger_of
 from premise.shortcuts.results import RuleSet
 from premise.shortcuts.rules import Rule
-from premise.stats.corrections import tarone
-from premise.stats.counts import fisher_p_values
+from premise.shortcuts.significance import p_values_of
 
 # The thesis's thresholds, for its rarer and its commoner label.
 _RAREST_LABEL_SUPPORT, _MAX_DEFAULT_SUPPORT = 0.001, 0.003
 # Each position doubles the number of ways to write a sequence in words and tags.
 _MAX_TAGGED_LENGTH = 8
+# Where the default support admits more sequences than the first, it is raised to admit the second.
+_TOO_MANY_SEQUENCES, _ENOUGH_SEQUENCES = 250_000, 25_000
+
+
+class _Counted(NamedTuple):
+    """The sequences of one length."""
+
+    symbols: NDArray[np.int64]
+    cover: csr_array
+    """Sequences x rows."""
+    counts: NDArray[np.int32]
+    """Sequences x labels."""
 
 
 def mine(
     texts: Iterable[Text],
     labels: Iterable[Any],
     *,
+    items: Iterable[Any] | None = None,
+    independent: bool = False,
     max_length: int = 4,
     min_support: float | Mapping[Any, float] | None = None,
     tags: Tags = None,
@@ -39,6 +55,10 @@ def mine(
     hold a sequence: one number, or a mapping from labels. By default it is 0.001 for the rarest
     label and grows with a label's size, up to 0.003. With `tags` (True for the default tagger, a
     spaCy pipeline's name or folder, or each row's tags), a position may also be a word's tag.
+    Where long texts would give over 250,000 sequences, the default is raised, with a warning.
+
+    Rows with the same value in `items`, such as the claims about one passage, are not independent
+    evidence for a rule. By default that holds for rows with the same text, unless `independent`.
 
     Next, see `RuleSet.shown`, `measure` and `rewrite`.
     """
@@ -48,14 +68,24 @@ def mine(
     sizes = np.bincount(label_ids)
     label_counts = dict(zip(names, sizes.tolist(), strict=True))
     supports = _min_supports(min_support, label_counts)
-    # Rounded first, since 0.07 x 100 is a little over 7 in floating point.
-    min_counts = np.ceil(np.round(np.array(list(supports.values())) * sizes, 9)).clip(min=1)
+    keys = [row if isinstance(row, str) else tuple(row) for row in rows]
+    item_ids = group_rows(keys, items, independent)
     index = SequenceIndex(rows, tags=tags, lowercase=lowercase, progress=progress)
-    found = _frequent_sequences(index, names, label_ids, max_length, min_counts, progress)
+    min_counts = _min_counts(supports, sizes)
+    levels = _count(index, label_ids, max_length, min_counts, progress)
+    if floor := _manageable_count(levels, min_counts, raise_it=not min_support):
+        supports = {
+            name: max(supports[name], min(floor / n, 1)) for name, n in label_counts.items()
+        }
+        min_counts = _min_counts(supports, sizes)
+        levels = _count(index, label_ids, max_length, min_counts, progress)
+    found = _frequent_sequences(index, levels, names, label_ids, item_ids, min_counts)
+    n_items = int(item_ids.max()) + 1
     return RuleSet(
         rules=tuple(rule for rule in found if not rule.neutral),
         neutral=tuple(rule for rule in found if rule.neutral),
         label_counts=label_counts,
+        n_items=n_items if n_items < len(rows) else None,
         min_support=supports,
         max_length=int(max_length),
         lowercase=lowercase,
@@ -109,45 +139,71 @@ def _min_supports(
     return supports
 
 
-def _frequent_sequences(
+def _min_counts(supports: Mapping[str, float], sizes: NDArray[np.int64]) -> NDArray[np.float64]:
+    # Rounded first, since 0.07 x 100 is a little over 7 in floating point.
+    return np.ceil(np.round(np.array(list(supports.values())) * sizes, 9)).clip(min=1)
+
+
+def _count(
     index: SequenceIndex,
-    names: list[str],
     label_ids: NDArray[np.int64],
     max_length: int,
     min_counts: NDArray[np.float64],
     progress: bool,
+) -> list[_Counted]:
+    has_label = np.eye(len(min_counts), dtype=np.int32)[label_ids]
+    levels = index.count_sequences(max_length, int(min_counts.min()))
+    shown = Progress(levels, "counting", max_length, unit="length", disable=not progress)
+    return [_Counted(symbols, cover, cover @ has_label) for symbols, cover in shown]
+
+
+def _manageable_count(
+    levels: list[_Counted], min_counts: NDArray[np.float64], *, raise_it: bool
+) -> int | None:
+    """The higher count of rows to ask for, if there are too many sequences and it may be raised.
+
+    A share of 0.001 suits short claims. Of a few long texts it admits every sequence they hold.
+    """
+    most = [(each.counts * (each.counts >= min_counts)).max(axis=1) for each in levels]
+    n_frequent = sum(map(np.count_nonzero, most))
+    if n_frequent <= _TOO_MANY_SEQUENCES:
+        return None
+    floor = int(np.sort(np.concatenate(most))[-_ENOUGH_SEQUENCES - 1]) + 1
+    if raise_it:
+        advice = f"so only those in {floor} rows of a label are kept; --min-support overrides that"
+    else:
+        advice = f"which will be slow; a higher --min-support ({floor} rows of a label) avoids that"
+    warnings.warn(f"{n_frequent:,} sequences reach the minimum support, {advice}", stacklevel=3)
+    return floor if raise_it else None
+
+
+def _frequent_sequences(
+    index: SequenceIndex,
+    levels: list[_Counted],
+    names: list[str],
+    label_ids: NDArray[np.int64],
+    item_ids: NDArray[np.int64],
+    min_counts: NDArray[np.float64],
 ) -> list[Rule]:
     """The sequences that are frequent under any label, most significant first."""
-    sizes = np.bincount(label_ids)
-    has_label = np.eye(len(names), dtype=np.int32)[label_ids]
-    # Sequences with the same sum of random row hashes cover the same rows, bar a 2^-64 chance.
-    row_hashes = np.random.default_rng(0).integers(2**64, size=index.n_rows, dtype=np.uint64)
-    sequences: list[list[int]] = []
-    columns = []
-    levels = index.count_sequences(max_length, int(min_counts.min()))
-    for symbols, cover in tqdm(levels, "counting", max_length, unit="length", disable=not progress):
-        counts = cover @ has_label
-        frequent = (counts >= min_counts).any(axis=1)
-        sequences += symbols[frequent].tolist()
-        columns.append(
-            (counts, frequent, (symbols >= index.n_words).any(axis=1), cover @ row_hashes)
-        )
-    if not sequences:
+    is_frequent = [(each.counts >= min_counts).any(axis=1) for each in levels]
+    if not any(map(np.any, is_frequent)):
         return []
-    counts, frequent, has_tag, cover_hashes = map(np.concatenate, zip(*columns, strict=True))
-    all_totals = counts.sum(axis=1)
-    counts, totals = counts[frequent], all_totals[frequent]
-    cover_hashes = cover_hashes[frequent].tolist()
-
-    reaches = counts >= min_counts
+    kept = list(zip(levels, is_frequent, strict=True))
+    sequences = [symbols for each, rows in kept for symbols in each.symbols[rows].tolist()]
+    counts = np.concatenate([each.counts[rows] for each, rows in kept])
+    sizes, totals, reaches = np.bincount(label_ids), counts.sum(axis=1), counts >= min_counts
     neutral = reaches.sum(axis=1) > 1
     label = np.where(neutral, (counts / sizes).argmax(axis=1), reaches.argmax(axis=1))
     hits = counts[np.arange(len(label)), label]
-    p_values = fisher_p_values(hits, totals, sizes[label], index.n_rows)
-    corrected = np.ones(len(p_values))
-    for family in np.unique(has_tag):  # apart, so that tags change nothing about the word rules
-        members = has_tag[frequent] == family
-        corrected[members] = _corrected(p_values[members], all_totals[has_tag == family], sizes)
+
+    cover, frequent = vstack([each.cover for each in levels]), np.concatenate(is_frequent)
+    # Corrected apart, so that tags change nothing about the word rules.
+    has_tag = np.concatenate([(each.symbols >= index.n_words).any(axis=1) for each in levels])
+    p_values, corrected = p_values_of(cover, frequent, has_tag, label, label_ids, item_ids)
+    # Sequences with the same sum of random row hashes cover the same rows, bar a 2^-64 chance.
+    row_hashes = np.random.default_rng(0).integers(2**64, size=index.n_rows, dtype=np.uint64)
+    cover_hashes = (cover @ row_hashes)[frequent].tolist()
 
     cover_ids: dict[int, int] = {}
     rules = []
@@ -175,13 +231,3 @@ def _frequent_sequences(
             )
         )
     return rules
-
-
-def _corrected(
-    p_values: NDArray[np.float64], family_counts: NDArray[np.int64], sizes: NDArray[np.int64]
-) -> NDArray[np.float64]:
-    """For every label and every sequence counted, rule or not: choosing rules used the labels."""
-    distinct, n_sequences = np.unique(family_counts, return_counts=True)
-    counts, of_label = np.repeat(distinct, len(sizes)), np.tile(sizes, len(distinct))
-    least_p = fisher_p_values(np.minimum(counts, of_label), counts, of_label, int(sizes.sum()))
-    return tarone(p_values, least_p, np.repeat(n_sequences, len(sizes)))

@@ -100,7 +100,9 @@ class RewriteOutcome:
         """
         from scipy.stats import binom  # slow to import
 
-        chance = binom.sf(self.n_flips - 1, len(self.rewrites), TOLERATED_FLIP_RATE)
+        # A repeated text gets the same predictions, and so is no further evidence.
+        flips = {(each.text, each.pair): each.before != each.after for each in self.rewrites}
+        chance = binom.sf(sum(flips.values()) - 1, len(flips), TOLERATED_FLIP_RATE)
         return self.replacement.expect == "keep" and bool(chance < CAUGHT_ALPHA)
 
 

@@ -51,6 +51,8 @@ class MinedRules:
 
     version: str = __version__
     label_counts: Mapping[str, int]
+    n_items: int | None = None
+    """How many items the rows form, if fewer than there are rows."""
     min_support: Mapping[str, float]
     max_length: int
     lowercase: bool

@@ -144,6 +144,11 @@ def describe_rules(rules: MinedRules) -> list[str]:
         f"{count(len(words), 'rule')}, {sum(rule.significant for rule in words):,} of them "
         f"significant (corrected p at most {ALPHA}), and {count(n_neutral, 'neutral sequence')}.",
     ]
+    if rules.n_items:
+        lines.append(
+            f"The rows form {count(rules.n_items, 'item')}, which the p-values allow for. Without "
+            "--item, rows with the same text are one item; --independent keeps them apart."
+        )
     if n_generalised := len(rules.rules) - len(words):
         lines.append(f"{count(n_generalised, 'more rule')} with tags.")
     if rules.model_counts:

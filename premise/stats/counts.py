@@ -29,11 +29,12 @@ def fisher_p(hits: int, n_drawn: int, n_positive: int, n_rows: int) -> float:
 
 
 def fisher_p_values(
-    hits: ArrayLike, n_drawn: ArrayLike, n_positive: ArrayLike, n_rows: int
+    hits: ArrayLike, n_drawn: ArrayLike, n_positive: ArrayLike, n_rows: ArrayLike
 ) -> NDArray[np.float64]:
     """`fisher_p` for arrays of counts. Each distinct table is computed once."""
-    tables, which = np.unique(np.c_[hits, n_drawn, n_positive], axis=0, return_inverse=True)
-    return np.array([fisher_p(a, b, c, n_rows) for a, b, c in tables.tolist()])[which.ravel()]
+    every = np.column_stack(np.broadcast_arrays(hits, n_drawn, n_positive, n_rows))
+    tables, which = np.unique(every, axis=0, return_inverse=True)
+    return np.array([fisher_p(*table) for table in tables.tolist()])[which.ravel()]
 
 
 def _log_choose(n: int, k: int) -> float:

@@ -16,7 +16,7 @@ from premise.rda.inputs import tokenize_rows
 
 def draw(capability, texts, seed=0):
     """Each arm's rows as strings, with a bar between the texts of a row."""
-    arms = capability.arms(texts, tokenize_rows(texts))
+    arms = capability.arms(texts, tokenize_rows(texts), np.arange(len(texts)))
     return {
         name: [" | ".join(map(" ".join, row)) for row in draw_arm(arm, seed)]
         for name, arm in arms.items()
@@ -115,7 +115,7 @@ def test_a_pattern_over_two_columns_is_hidden_in_each():
 
 def test_a_rule_is_hidden_only_in_its_order(tmp_path):
     texts = ["has yet to"] * 40 + ["to yet has"] * 40
-    rules = shortcuts.mine(texts, ["no"] * 40 + ["yes"] * 40)
+    rules = shortcuts.mine(texts, ["no"] * 40 + ["yes"] * 40, independent=True)
     kept = tuple(rule for rule in rules.rules if str(rule) == "yet to")
     replace(rules, rules=kept).save(tmp_path / "rules.json")
     arms = draw(rda.saved_patterns(tmp_path / "rules.json", delete=False), texts[39:41])

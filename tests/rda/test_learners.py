@@ -17,7 +17,9 @@ TINY_ENCODER = "google/bert_uncased_L-2_H-128_A-2"
 @pytest.fixture(scope="module")
 def easy():
     labels = np.random.default_rng(0).integers(2, size=150)
-    return [f"{['bad', 'good'][label]} w{row % 5}" for row, label in enumerate(labels)], labels
+    return [
+        f"{['bad', 'good'][label]} w{row % 12} v{row // 12}" for row, label in enumerate(labels)
+    ], labels
 
 
 def test_the_default_learner_sees_what_the_texts_of_a_pair_share():

@@ -23,8 +23,8 @@ class Spy:
 
 
 def test_blocks_are_evenly_spaced_in_log_size():
-    assert block_ends(64 * 2**8) == tuple(64 * 2**power for power in range(9))
-    assert block_ends(66) == (64, 65, 66)
+    assert block_ends(64 * 2**8, 64 * 2**8) == tuple(64 * 2**power for power in range(9))
+    assert block_ends(66, 66) == (64, 65, 66)
 
 
 def test_the_length_is_the_area_under_the_learning_curve(world):
@@ -99,9 +99,9 @@ def test_the_unit_of_a_learners_scores_does_not_matter(unit):
     labels = np.tile([0, 1, 2], 20)
     evidence = np.eye(3)[labels] + generator.normal(size=(2, 60, 3))
     prior = log_prior(labels[:20], 3)
-    expected = class_bits(evidence, prior, labels, 20)
+    expected = class_bits(evidence, prior, labels, np.ones(20))
     assert expected.mean() < np.log2(3)
-    assert class_bits(unit * evidence, prior, labels, 20) == pytest.approx(expected)
+    assert class_bits(unit * evidence, prior, labels, np.ones(20)) == pytest.approx(expected)
 
 
 def test_a_class_that_the_first_block_lacks_has_a_finite_cost(world):
@@ -135,7 +135,9 @@ def test_the_same_data_in_other_containers_gives_the_same_code(world):
 
 
 def test_empty_texts_cost_about_the_uniform_code():
-    assert rda.codelength([("", "")] * 200, [0, 1] * 100).bits == pytest.approx(200, abs=8)
+    assert rda.codelength([("", "")] * 200, [0, 1] * 100, independent=True).bits == pytest.approx(
+        200, abs=8
+    )
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,9 @@ def test_everything_equals_a_brute_force_count(seed):
     sizes = Counter(labels)
     percents = {label: 7 + 4 * place for place, label in enumerate(sorted(sizes))}
     supports = {label: percent / 100 for label, percent in percents.items()}
-    found = mine(texts, labels, max_length=max_length, min_support=supports, tags=tags)
+    found = mine(
+        texts, labels, max_length=max_length, min_support=supports, tags=tags, independent=True
+    )
 
     rows_of = brute_force(texts, tags, max_length)
     counts_of = {key: Counter(labels[row] for row in rows) for key, rows in rows_of.items()}
@@ -82,7 +84,7 @@ def test_the_correction_counts_the_tests_that_could_be_as_small():
         for rows in brute_force(texts, None, 4).values()
         for size in sizes.values()
     ]
-    found = mine(texts, labels)
+    found = mine(texts, labels, independent=True)
     assert found.rules[0].sequence == ("cue",)
     assert found.rules[0].significant
     for rule in found.rules + found.neutral:

@@ -47,7 +47,7 @@ def test_the_two_rates_differ_by_what_is_expected():
     [(2, 0, "keep", False), (3, 0, "keep", True), (20, 80, "keep", False), (9, 0, "flip", False)],
 )
 def test_a_model_is_caught_only_beyond_doubt(flips, stays, expect, caught):
-    texts = ["only"] * flips + ["only only"] * stays
+    texts = [f"only {n}" for n in range(flips)] + [f"only only {n}" for n in range(stays)]
     reliance = rewrite(texts, [Replacement("only", "merely", expect)], leaning)
     assert reliance.outcomes[0].caught is caught
 

@@ -90,7 +90,8 @@ rule draw_capabilities:
     input:
         **RDA_TABLES,
     output:
-        [
+        pdf=[RDA / f"{question}.pdf" for question in RDA_PLAN.questions],
+        png=[
             report(
                 RDA / f"{question}.png",
                 caption=f"../report/rda_{question}.rst",

@@ -122,6 +122,7 @@ rule report_shortcuts:
     output:
         [SHORTCUTS / f"{name}.csv" for name in SHORTCUT_TABLES],
         [shortcut_figure(f"figure{number}") for number in (7, 8, 9)],
+        [SHORTCUTS / f"figure{number}.pdf" for number in (7, 8, 9)],
         summary=SHORTCUTS / "README.md",
         page=report(
             SHORTCUTS / "report.html",

@@ -2,10 +2,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
-from tqdm import tqdm
 
 from premise.io.atomic import write_text
 from premise.io.tables import read_table, write_table
+from premise.progress import Progress
 from premise.studies.logs import logging_to
 from premise.studies.vqa.jobs import FlagMiner, embed_words
 from premise.studies.vqa.report import summary_page, with_answers_shown
@@ -17,7 +17,7 @@ with logging_to(snakemake.log[0]):
     vectors = embed_words(flags, params.vectors) if params.vectors else None
     miner = FlagMiner(flags, vectors, params.options | {"threads": snakemake.threads}, params.seed)
     patterns, compared = {}, []
-    for name in tqdm(params.runs, "mining", unit="run"):
+    for name in Progress(params.runs, "mining", unit="run"):
         tokens, run = name.split("/")
         result = miner.mine(miner.distinct, tokens, run)
         settings = {**result.settings, "vectors": params.about["Word vectors"]}

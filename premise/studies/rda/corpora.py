@@ -1,6 +1,7 @@
 """The corpora of the study of capabilities: SST-2, e-SNLI, StrategyQA and HotpotQA.
 
-Each has the columns text (a string or a pair) and label. Any other may be added to the text.
+Each has the columns text (a string or a pair) and label. Rows are independent, as in the paper,
+unless there is a column item. Any other column may be added to the text.
 """
 
 import re
@@ -113,7 +114,8 @@ def read_hotpotqa(path: File, decompositions: File | None = None, *, task: str) 
         )
     if n_without:
         warnings.warn(f"{n_without} questions of {path} have no decomposition", stacklevel=2)
-    return _with_subquestions(rows)
+    corpus = _with_subquestions(rows)
+    return corpus if task == "yes_no" else corpus.assign(item=[row[0][0] for row in rows])
 
 
 def _read_decompositions(path: File) -> dict[str, Any]:

@@ -1,14 +1,14 @@
-"""One figure a question: bars of the bits saved, above the learning curves."""
+"""One figure a question: the bits saved with their intervals, above the learning curves."""
 
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from premise.studies.figures import COLOURS, new_figure
 
+_LINE_INCHES = 0.28
 _QUESTIONS = {
     "subquestions": "Do sub-questions help?",
     "pos": "Which parts of speech matter?",
@@ -45,40 +45,57 @@ def _capability_label(name: str) -> str:
 def draw_question(question: str, tables: Mapping[str, pd.DataFrame], encoder: str) -> Figure:
     savings = tables["savings"].query("question == @question")
     panels = savings.groupby(["corpus", "learner"], sort=False)
-    figure, axes = new_figure(2, panels.ngroups, panel=(4.8 if panels.ngroups > 1 else 6.0, 3.4))
-    for column, ((corpus, learner), rows) in enumerate(panels):
-        bars, lines = axes[column], axes[panels.ngroups + column]
+    n_lines = len(savings.drop_duplicates(["corpus", "learner", "capability"])) + panels.ngroups
+    heights = [0.9 + _LINE_INCHES * n_lines, 3.6]
+    figure, _ = new_figure(panel=(max(4.2 * panels.ngroups, 6.5), sum(heights)))
+    figure.clear()
+    above, below = figure.subfigures(2, height_ratios=heights).flat  # type: ignore[union-attr]
+    intervals, lines = above.subplots(), below.subplots(1, panels.ngroups, squeeze=False)[0]
+    named = {}
+    for axes, ((corpus, learner), rows) in zip(lines, panels, strict=True):
         model = encoder if learner == "encoder" else "default learner"
         size = f"{rows['rows'].iloc[0]:,} rows, {rows['seeds'].iloc[0]} seeds"
-        bars.set_title(f"{_CORPORA[corpus]}\n{model}\n{size}")
-        _draw_bars(bars, rows, question)
+        named[f"{_CORPORA[corpus]}; {model}; {size}"] = rows
+        axes.set_title(f"{_CORPORA[corpus]}\n{model}")
         curves = tables["curves"].query("corpus == @corpus and learner == @learner")
-        _draw_curves(lines, curves, list(rows["capability"].unique()), question)
+        _draw_curves(axes, curves, list(rows["capability"].unique()), question)
+    _draw_savings(intervals, named, question)
     figure.suptitle(_QUESTIONS[question], x=0.01, ha="left", fontweight="bold")
-    if question in _CONTROLS:
-        figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure
 
 
-def _draw_bars(axes: Any, savings: pd.DataFrame, question: str) -> None:
-    groups = savings.groupby("against", sort=False)
-    height = 0.7 / groups.ngroups
-    for index, (against, rows) in enumerate(groups):
-        places = np.arange(len(rows)) + (index - (groups.ngroups - 1) / 2) * height
-        control = f"against the matched control ({_CONTROLS.get(question)})"
-        axes.barh(
-            places,
-            rows["bits"],
-            height,
-            xerr=rows["high"] - rows["bits"],
-            color="#C4C4C4" if index else COLOURS[2],
-            error_kw={"capsize": 2, "linewidth": 1},
-            label=control if against == "control" else "against the original texts",
-        )
-    axes.axvline(0, color="black", linewidth=0.8)
-    axes.set_yticks(range(len(rows)), map(_capability_label, rows["capability"]))
-    axes.set(xlabel="bits saved, with a 95% interval", ylim=(len(rows) - 0.3, -0.7))
+def _draw_savings(axes: Any, panels: Mapping[str, pd.DataFrame], question: str) -> None:
+    """A heading for each corpus and learner, then a line for each capability, all on one scale."""
+    lines: list[tuple[str, pd.DataFrame | None]] = []
+    for title, rows in panels.items():
+        lines += [(title, None), *rows.groupby("capability", sort=False)]  # type: ignore[list-item]
+    controlled = question in _CONTROLS
+    ticks, legend = {}, {}
+    for place, (name, rows) in enumerate(lines):
+        if rows is None:
+            where = axes.get_yaxis_transform()
+            axes.text(0.005, place, name, transform=where, va="center", backgroundcolor="white")
+            continue
+        ticks[place] = _capability_label(name)
+        for index, row in enumerate(rows.to_dict("records")):
+            against = "the original texts"
+            if row["against"] == "control":
+                against = f"the matched control ({_CONTROLS[question]})"
+            legend[f"against {against}"] = axes.errorbar(
+                row["bits"],
+                place + (0.36 * index - 0.18) * controlled,
+                xerr=row["high"] - row["bits"],
+                marker="s" if index else "o",
+                color="#999999" if index else COLOURS[0],
+            )
+    axes.axvline(0, color="black", linewidth=0.8, zorder=1)
+    axes.set_yticks(list(ticks), list(ticks.values()))
+    axes.set(xlabel="bits saved, with a 95% interval", ylim=(len(lines) - 0.4, -0.6))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.grid(axis="y", visible=False)
+    axes.spines["left"].set_visible(False)
+    if controlled:
+        axes.legend(legend.values(), legend, loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
 
 
 def _draw_curves(axes: Any, curves: pd.DataFrame, capabilities: list[str], question: str) -> None:

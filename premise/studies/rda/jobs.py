@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from premise.io.atomic import replacing
 from premise.io.text import read_json
+from premise.progress import Progress
 from premise.rda import capabilities
 from premise.rda.analysis import code_rows, draw_arm
 from premise.rda.hiding import MASK
-from premise.rda.inputs import Row, as_targets, tokenize_rows
+from premise.rda.inputs import Row, as_items, as_targets, tokenize_rows
 from premise.rda.learners import EncoderLearner, NgramLearner
 from premise.studies.rda.plan import ORIGINAL
 
@@ -31,15 +31,16 @@ def write_codes(
     """Store arrays with one entry for each arm and seed."""
     rows = tokenize_rows(corpus["text"])
     targets = as_targets(corpus["label"], len(rows), regression=False)
+    items = as_items(rows, corpus.get("item"), independent="item" not in corpus)
     learner = EncoderLearner(**encoder) if encoder else NgramLearner()
     arms: capabilities.Arms = {ORIGINAL: lambda _: rows}
     if capability != ORIGINAL:
-        arms = _capability(capability, corpus, tags).arms(list(corpus["text"]), rows)
+        arms = _capability(capability, corpus, tags).arms(list(corpus["text"]), rows, items)
     arrays: dict[str, Any] = defaultdict(list)
-    for arm, seed in tqdm(list(product(arms, seeds)), unit="code"):
+    for arm, seed in Progress(list(product(arms, seeds)), unit="code"):
         drawn = draw_arm(arms[arm], seed)
         hidden = max(_visible_tokens(rows) - _visible_tokens(drawn), 0)
-        code = code_rows(drawn, targets, learner, seed)
+        code = code_rows(drawn, targets, items, learner, seed)
         for name, value in dict(vars(code), arm=arm, seed=seed, tokens_hidden=hidden).items():
             arrays[name].append(value)
     with replacing(path) as scratch:

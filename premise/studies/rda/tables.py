@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 import numpy as np
@@ -24,19 +24,22 @@ def summarise(plan: RdaPlan, paths: Sequence[str]) -> dict[str, pd.DataFrame]:
         with np.load(path) as stored:
             runs = pd.DataFrame({name: list(stored[name]) for name in stored.files})
         for run in runs.to_dict("records"):
-            code = Code(row_bits=run["row_bits"], order=run["order"], ends=run["ends"])
+            code = Code(**{field.name: run[field.name] for field in fields(Code)})
             codes[tuple(key.values())][run["arm"]].append(code)
             arm = key | {"arm": run["arm"]}
             size = {"seed": run["seed"], "rows": len(code.order), "bits": code.bits}
             lengths.append(arm | size | {"tokens_hidden": run["tokens_hidden"]})
-            for end, bits in zip(code.ends, code.curve, strict=True):
-                curves.append(arm | {"end": end, "bits_per_label": bits})
+            for block, (end, bits) in enumerate(zip(code.ends, code.curve, strict=True)):
+                curves.append(arm | {"block": block, "end": end, "bits": bits})
     comparisons = {trial: _comparison(trial, codes) for trial in plan.trials}
-    blocks = pd.DataFrame(curves).groupby([*key, "arm", "end"], sort=False)["bits_per_label"]
+    blocks = pd.DataFrame(curves).groupby([*key, "arm", "block"], sort=False)
+    means = blocks.agg(
+        end=("end", "median"), bits_per_label=("bits", "mean"), standard_error=("bits", "sem")
+    )
     return {
         "savings": pd.DataFrame(_savings(comparisons)).round(2),
         "codes": pd.DataFrame(lengths).round(2),
-        "curves": blocks.agg(bits_per_label="mean", standard_error="sem").round(5).reset_index(),
+        "curves": means.droplevel("block").astype({"end": int}).round(5).reset_index(),
     }
 
 
@@ -52,20 +55,21 @@ def _comparison(
 
 def _savings(comparisons: Mapping[PlannedComparison, Comparison]) -> Iterator[dict[str, Any]]:
     for trial, comparison in comparisons.items():
+        items = comparison.codes[ORIGINAL][0].items
         baselines = [arm for arm in ("control", ORIGINAL) if arm in comparison.codes]
         for against in baselines:
-            row = _row(trial, against, comparison.differences(against))
+            row = _row(trial, against, comparison.differences(against), items)
             yield row | {"verdict": comparison.verdict}
         gender, _, how = trial.capability.partition("_")
         male = comparisons.get(replace(trial, capability=f"male_{how}"))
         if gender == "female" and male:
             for against in baselines:
                 excess = male.differences(against) - comparison.differences(against)
-                yield _row(replace(trial, capability=f"excess_{how}"), against, excess)
+                yield _row(replace(trial, capability=f"excess_{how}"), against, excess, items)
 
 
-def _row(trial: PlannedComparison, against: str, differences: Any) -> dict[str, Any]:
-    saving = asdict(estimate_saving(differences))
+def _row(trial: PlannedComparison, against: str, differences: Any, items: Any) -> dict[str, Any]:
+    saving = asdict(estimate_saving(differences, items))
     low, high = saving.pop("interval")
     n_seeds, n_rows = differences.shape
     size = {"against": against, "rows": n_rows, "seeds": n_seeds}

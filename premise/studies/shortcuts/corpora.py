@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from premise.errors import InputError
 from premise.io.labels import label_cells
 from premise.io.tables import column_cells, has_column, list_columns, locate, read_table
+from premise.progress import Progress
 
 LABELS = ("REFUTES", "SUPPORTS")
 _LABEL_OF = {"0": "SUPPORTS", "1": "REFUTES"} | {label: label for label in LABELS}
@@ -129,7 +129,7 @@ def _parts(evidence: Any) -> list[str | tuple[str, int]] | None:
 def _read_sentences(folder: Path, wanted: set[tuple[str, int]]) -> Mapping[tuple[str, int], str]:
     pages = {page for page, _ in wanted}
     sentences = {}
-    for file in tqdm(sorted(folder.glob("wiki-*.jsonl")), "reading pages", unit="file"):
+    for file in Progress(sorted(folder.glob("wiki-*.jsonl")), "reading pages", unit="file"):
         table = read_table(file)
         for name, lines in zip(*(column_cells(table, key) for key in ("id", "lines")), strict=True):
             if (page := _page_name(name)) in pages:

@@ -38,7 +38,7 @@ def draw_lengths(table: pd.DataFrame) -> Figure:
 
 
 def draw_sets(sequences: pd.DataFrame, tags: pd.DataFrame) -> Figure:
-    figure, (venn, bars) = new_figure(1, 2, panel=(5.4, 3.8))
+    figure, (venn, bars) = new_figure(1, 2, panel=(5.4, 4.4))
     for name, centre in ("SUPPORTS", -0.62), ("REFUTES", 0.62):
         venn.add_patch(Ellipse((centre, 0), 2.5, 2, color=_COLOUR[name], alpha=0.2, linewidth=0))
     for name, centre in ("SUPPORTS", -1.2), ("neutral", 0), ("REFUTES", 1.2):
@@ -56,13 +56,16 @@ def draw_sets(sequences: pd.DataFrame, tags: pd.DataFrame) -> Figure:
     for place, (title, shares) in enumerate(drawn.items()):
         name, width = str(title).partition(",")[0], 0.84 / drawn.shape[1]
         at = np.arange(len(drawn)) + (place + 0.5) * width - 0.42
-        bars.bar(at, shares, width, label=title, **_fill(name, hollow=title != name))
+        members = sequences[
+            (sequences["set"] == name) & (sequences["significant"] | (title == name))
+        ]
+        label = f"{title}: {members['length'].sum():,} words of {len(members):,} sequences"
+        bars.bar(at, shares, width, label=label, **_fill(name, hollow=title != name))
     bars.set_xticks(range(len(drawn)), drawn.index, size="small")
     bars.set(title="Parts of speech", ylabel="share of the words in a set's sequences")
     bars.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     bars.grid(False, axis="x")
-    bars.margins(y=0.2)  # room for the legend
-    bars.legend(fontsize="small", ncols=3, loc="upper center")
+    bars.legend(fontsize="small", loc="upper left", bbox_to_anchor=(0, -0.08))
     return figure
 
 

@@ -199,7 +199,8 @@ class _SectionWriter:
             "figure8",
             "Figure 8: the three sets and their parts of speech",
             "The thesis finds adverbs and adjectives typical of REFUTES, existential clauses of "
-            "SUPPORTS, and auxiliaries, articles and topic words of the neutral set.",
+            "SUPPORTS, and auxiliaries, articles and topic words of the neutral set. The legend "
+            "gives the number of words behind each bar, which is small for the significant rules.",
             tags,
             figures.draw_sets(self.study.sequences, tags),
         )
@@ -289,6 +290,9 @@ class _SectionWriter:
         self, name: str, title: str, note: str, frame: pd.DataFrame, figure: Figure
     ) -> Section:
         write_table(frame, self.folder / f"{name}.csv")
-        figure.suptitle(f"Mined from {self.corpus}", x=0, ha="left", size="small")
-        save_figure(figure, self.folder / f"{name}.png")
+        n_claims = len(self.study.claims["train"])
+        figure.suptitle(
+            f"Mined from {self.corpus} ({n_claims:,} claims)", x=0, ha="left", size="small"
+        )
+        save_figure(figure, self.folder / f"{name}.png", self.folder / f"{name}.pdf")
         return Section(title, [Image(self.folder / f"{name}.png", title)], note)

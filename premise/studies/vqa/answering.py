@@ -6,10 +6,10 @@ from os import PathLike
 from pathlib import Path
 
 import pandas as pd
-from tqdm import tqdm
 
 from premise.errors import InputError
 from premise.io.atomic import write_text
+from premise.progress import Progress
 from premise.studies.vqa.corpora import Questions
 
 _IMAGES_PER_CHECKPOINT = 64
@@ -41,7 +41,7 @@ def answer_questions(
     network = load_network(model)
     folder = checkpoints and _make_folder(Path(checkpoints, network.fingerprint()[:16]))
     found: dict[tuple[str, str], str] = {}
-    with tqdm(desc="answering", total=len(asked), unit="image", disable=not progress) as bar:
+    with Progress(desc="answering", total=len(asked), unit="image", disable=not progress) as bar:
         for start in range(0, len(asked), _IMAGES_PER_CHECKPOINT):
             part = asked[start : start + _IMAGES_PER_CHECKPOINT]
             key = hashlib.sha256(json.dumps(part).encode()).hexdigest()[:32]

@@ -73,8 +73,8 @@ def test_a_planted_bias_is_found_and_drawn(world, tmp_path):
     assert savings.loc["female_deleted", "verdict"] == "unclear"
     hidden = tables["codes"].query("capability == 'male_masked' and arm == 'changed'")
     assert set(hidden["tokens_hidden"]) == {sum(corpus["label"])}
-    bars = draw_question("gender", tables, "").axes[0].patches
-    assert [bar.get_width() for bar in bars[:6]] == list(savings["bits"])
+    drawn = draw_question("gender", tables, "").axes[0].containers
+    assert [each[0].get_xdata()[0] for each in drawn[::2]] == list(savings["bits"])
 
 
 def test_the_workflow_runs_hotpotqa_from_a_path_and_agrees_with_the_library(world, tmp_path):
@@ -109,3 +109,4 @@ def test_the_workflow_runs_hotpotqa_from_a_path_and_agrees_with_the_library(worl
     assert (row["capability"], row["against"]) == ("decomposition", "control")
     assert row["bits"] == round(expected.bits, 2) > 0
     assert (results / "subquestions.png").read_bytes().startswith(b"\x89PNG")
+    assert (results / "subquestions.pdf").read_bytes().startswith(b"%PDF")
