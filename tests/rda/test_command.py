@@ -23,7 +23,8 @@ def run(world, tmp_path, monkeypatch, capsys):
     premise.Result.from_clauses(dataset, [[["good"]]], miner="test").save("result.json")
 
     def run(arguments):
-        status = main(["rda", "data.csv", "--seeds", "2", *arguments.split()])
+        seeds = [] if "--seeds" in arguments else ["--seeds", "2"]
+        status = main(["rda", "data.csv", *seeds, *arguments.split()])
         return status, *capsys.readouterr()
 
     return run

@@ -53,7 +53,8 @@ def test_the_file_keeps_what_the_table_folds(capsys):
 
 
 def test_rewrites_on_another_file_are_kept_and_stay_text(capsys):
-    Path("unseen.csv").write_text("text,evidence\n" + f"=Ann is only {HOSTILE},E\n" * 5)
+    rows = "".join(f"=Ann is only {HOSTILE},E{n}\n" for n in range(5))
+    Path("unseen.csv").write_text(f"text,evidence\n{rows}")
     Path("swaps.csv").write_text("old,new,expect\nonly,,Keep\n")
     options = "--callable leaning_model:predict --pair evidence --test unseen.csv"
     options += " --drop-label UNSURE"

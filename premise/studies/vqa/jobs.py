@@ -19,7 +19,8 @@ CONFIRMED_BELOW = 0.05
 
 
 def as_dataset(flags: pd.DataFrame, tokens: str) -> Dataset:
-    return premise.load(flags, text=TOKENS[tokens], error="error", lowercase=True)
+    """One question about different images is no repeat, so equal texts are not one item here."""
+    return premise.load(flags, text=TOKENS[tokens], error="error", lowercase=True, independent=True)
 
 
 @dataclass(frozen=True)
