@@ -153,20 +153,26 @@ class Table:
         return list(self.entries[0].cells) if self.entries else []
 
 
+class Band(NamedTuple):
+    label: str
+    text: str
+    size: str
+    mark: Mark
+    tone: Tone
+
+
 @dataclass(frozen=True)
 class Trend:
     """An estimate for each range of a measure."""
 
     caption: str
-    labels: Sequence[str]
-    texts: Sequence[str]
-    sizes: Sequence[str]
-    marks: Sequence[Mark]
+    bands: Sequence[Band]
     axis: Axis
+    note: str
 
     @property
     def sentence(self) -> str:
-        steps = (f"{text} at {label}" for label, text in zip(self.labels, self.texts, strict=True))
+        steps = (f"{band.text} at {band.label}" for band in self.bands)
         return f"{self.caption}: {'; '.join(steps)}."
 
 

@@ -33,7 +33,7 @@ _RANK = Column("#")
 _PATTERN = Column(
     "pattern",
     "Holds where a row has all its parts, which & joins, in any order. (a | b) means exactly one "
-    "of the two. Further cuts of the same measure are folded into one entry.",
+    "of the two. A trend is several cuts of one measure, with the figures of the one named.",
     "name",
 )
 _INTERVAL = Column(
@@ -86,7 +86,8 @@ class Entries:
 
     def shift(self, finding: Finding) -> str:
         """What a finding does to the mean of all scores."""
-        return f"{finding.excess / self.result.n_rows:+.2g}"
+        shift = finding.excess / self.result.n_rows
+        return np.format_float_positional(shift, 2, fractional=False, trim="-", sign=True)
 
     @cached_property
     def outcomes(self) -> dict[str, tuple[Tone, Mask]]:
@@ -124,7 +125,7 @@ class Entries:
         head, words = finding.head, self.words
         effect, rate = self.facing(finding)
         cells = {} if is_lead else {_RANK: Cell(str(finding.rank), finding.rank)}
-        cells[_PATTERN] = Cell(_folded_name(finding))
+        cells[_PATTERN] = Cell(_name(finding))
         cells[ROWS] = number_cell(head.n_rows)
         if words.models:
             cells |= change_cells(effect, words)
@@ -178,7 +179,7 @@ class Entries:
         if effect.n_items < head.n_rows:
             facts["Items"] = [f"{effect.n_items:,} in {count(head.n_rows, 'row')}"]
         if len(finding.members) > 1:
-            facts["Each cut, given the others"] = list(map(self._describe_cut, finding.members))
+            facts["Each step, given the others"] = list(map(self._describe_cut, finding.members))
         if head.clause_bits and len(head.conditions) > 1:
             parts = zip(head.conditions, head.clause_bits, strict=True)
             facts["Bits lost without each part"] = [f"{part}: {bits(lost)}" for part, lost in parts]
@@ -222,8 +223,6 @@ def _mark(effect: Effect) -> Mark:
     return Mark(effect.mean, effect.interval, start)
 
 
-def _folded_name(finding: Finding) -> tuple[str, ...]:
-    shared = set(finding.head.conditions)
-    cuts = [str(part) for cut in finding.members for part in cut.conditions if part not in shared]
-    more = (" (and ", *joined(cuts, ", "), ")") if cuts else ()
-    return (*joined(map(str, finding.head.conditions), " & "), *more)
+def _name(finding: Finding) -> tuple[str, ...]:
+    parts, n_cuts = joined(map(str, finding.head.conditions), " & "), len(finding.members)
+    return (*parts, f" (a trend, in {n_cuts} steps)") if n_cuts > 1 else parts

@@ -7,12 +7,12 @@ from itertools import accumulate, groupby, pairwise, zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
+from premise.conditions.measures import Range
 from premise.core.conditions import Condition
 from premise.core.dataset import Dataset
 from premise.core.entities import wrong_positions
 from premise.core.rows import Rows, Text
 from premise.report.document import Example
-from premise.report.folding import Range
 
 MOST_ROWS = 500
 """In one list on a page."""

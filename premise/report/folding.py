@@ -5,31 +5,23 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isfinite, nan
-from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
+from premise.conditions.measures import Range
 from premise.core.pattern import Effect, Pattern
 from premise.core.rows import Rows
 
-
-@runtime_checkable
-class Range(Protocol):
-    low: float | None
-    high: float | None
-    label: str
-
-    def values(self, rows: Rows) -> Any: ...
-    def holds(self, rows: Rows) -> Any: ...
-    def show(self, value: float) -> str: ...
+_WIDEST_HEAD = 0.8
+"""Of the rows. A wider cut would credit nearly all of them with their gap to a handful."""
 
 
 @dataclass(frozen=True)
 class Finding:
     rank: int
     members: tuple[Pattern, ...]
-    """The first stands for all: the widest of those that lean to errors, if any does."""
+    """The first stands for all: as a rule the widest of those that lean to errors."""
 
     @property
     def head(self) -> Pattern:
@@ -39,13 +31,19 @@ class Finding:
     def effect(self) -> Effect:
         """The head's, with the mean expected without any of the cuts that lie inside it."""
         own = effect_of(self.head)
-        inner = (each for each in self.members[1:] if each.direction == self.head.direction)
+        alike = (each for each in self.members if each.direction == self.head.direction)
+        inner = (each for each in alike if each.n_rows < self.head.n_rows)
         more = sum(excess_of(effect_of(each), each.n_rows) for each in inner)
         return replace(own, expected=expected_of(own) - more / self.head.n_rows) if more else own
 
     @property
     def excess(self) -> float:
         return excess_of(self.effect, self.head.n_rows)
+
+    @property
+    def priority(self) -> float:
+        """The excess times the gap, so that a slight lean of most rows counts for little."""
+        return self.excess * self.excess / max(self.head.n_rows, 1)
 
     @property
     def gain_bits(self) -> float | None:
@@ -81,15 +79,18 @@ def excess_of(effect: Effect, n_rows: int) -> float:
     return excess if isfinite(excess) else 0.0
 
 
-def fold(patterns: Iterable[Pattern]) -> list[Finding]:
-    """A finding takes the place of its best member."""
+def fold(patterns: Iterable[Pattern], n_rows: int) -> list[Finding]:
+    """A finding takes the place of its best member. `n_rows` is the size of the data set."""
+
+    def precedence(cut: Pattern) -> tuple[bool, bool, int]:
+        is_too_wide = cut.n_rows > _WIDEST_HEAD * n_rows
+        return cut.direction != "error", is_too_wide, cut.n_rows if is_too_wide else -cut.n_rows
+
     trends: dict[Hashable, list[Pattern]] = defaultdict(list)
     for place, pattern in enumerate(patterns):
         trends[_trend_key(pattern) or place].append(pattern)
-    return [
-        Finding(rank, tuple(sorted(cuts, key=lambda cut: (cut.direction != "error", -cut.n_rows))))
-        for rank, cuts in enumerate(trends.values(), 1)
-    ]
+    cuts = (tuple(sorted(members, key=precedence)) for members in trends.values())
+    return [Finding(rank, members) for rank, members in enumerate(cuts, 1)]
 
 
 def only_range(pattern: Pattern) -> Range | None:

@@ -1,16 +1,14 @@
 """The plain sentences that come before the tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from premise.core.findings import Findings
 from premise.report import wording
-from premise.report.document import Block, Caution, Prose, Quoted, Ranking, Shares
+from premise.report.document import Block, Caution, Prose, Quoted, Ranking, Shares, Trend
 from premise.report.entries import Entries
 from premise.report.folding import Attribution, Finding, expected_of, only_range
 from premise.report.parts import stand_alone
 from premise.report.wording import Wording, count, p_value, percent, printable
-
-_RANKED = 3
 
 
 def describe_result(result: Findings, words: Wording) -> Iterator[Block]:
@@ -34,6 +32,7 @@ def describe_result(result: Findings, words: Wording) -> Iterator[Block]:
     elif summary and words.of_scores:
         mean, interval = words.write(summary.overall.mean), words.span(summary.overall.interval)
         yield f"{source}{rows}, with a mean score of {mean} (95% interval {interval}){sense}."
+        yield wording.describe_flags(result)
     else:
         yield f"{source}{wording.describe_rows(result, result.n_rows, result.n_errors)}."
         yield wording.describe_flags(result)
@@ -69,15 +68,37 @@ def describe_no_pattern(result: Findings, words: Wording) -> Iterator[str]:
         )
 
 
-def ranking(entries: Entries, findings: Sequence[Finding]) -> Ranking:
-    """By excess. A word in most rows comes last, since it points to nothing in particular."""
+def ranking(entries: Entries, best: Sequence[Finding], trends: Mapping[int, Trend]) -> Ranking:
+    return Ranking(
+        {
+            entries.anchor(each): _describe_trend(entries, each, trends.get(each.rank))
+            or _describe_finding(entries, each)
+            for each in best
+        }
+    )
 
-    def priority(finding: Finding) -> tuple[bool, float]:
-        is_broad = 2 * finding.head.n_rows > entries.result.n_rows and not only_range(finding.head)
-        return is_broad, -abs(finding.excess)
 
-    best = sorted(findings, key=priority)[:_RANKED]
-    return Ranking({entries.anchor(each): _describe_finding(entries, each) for each in best})
+def _describe_trend(entries: Entries, finding: Finding, trend: Trend | None) -> Prose:
+    """Nothing where the plain means go against the trend, which holds given other patterns."""
+    words, head, cut = entries.words, finding.head, only_range(finding.head)
+    if not (trend and cut) or len(finding.members) == 1 or len(head.conditions) > 1 or words.models:
+        return ""
+    first, *_, last = trend.bands
+    rises = last.mark.value > first.mark.value
+    if rises != ((cut.high is None) == words.higher_is_worse):
+        return ""
+    return (
+        f"The {words.rate} {'rises' if rises else 'falls'} with ",
+        Quoted(cut.label),
+        f", from {first.text} ({first.label}) to {last.text} ({last.label}).",
+        _describe_excess(entries, finding),
+    )
+
+
+def _describe_excess(entries: Entries, finding: Finding) -> str:
+    if entries.words.of_scores:
+        return f" That shifts the overall mean by {entries.shift(finding)}."
+    return f" That accounts for about {count(round(finding.excess), 'error')}."
 
 
 def _describe_finding(entries: Entries, finding: Finding) -> Prose:
@@ -92,10 +113,7 @@ def _describe_finding(entries: Entries, finding: Finding) -> Prose:
         said = (
             f"in {rows}, the {rate} is {mean}, against {words.write(expected_of(effect))} expected."
         )
-        if words.of_scores:
-            said += f" That shifts the overall mean by {entries.shift(finding)}."
-        elif not entries.result.groups:
-            said += f" That accounts for about {count(round(finding.excess), 'error')}."
+        said += _describe_excess(entries, finding)
     return Quoted(finding.head), f": {said}"
 
 

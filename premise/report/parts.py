@@ -120,7 +120,9 @@ def _counts(result: Findings, listed: Sequence[Part]) -> Table:
 
 
 def _telling(result: Findings) -> Prose:
-    found = [each for each in fold(result.patterns) if each.head.direction == "error"]
+    found = [
+        each for each in fold(result.patterns, result.n_rows) if each.head.direction == "error"
+    ]
     spans: list[str] = []
     for each in [each for each in found if not each.is_doubtful][:_NAMED]:
         spans += ["; " * bool(spans), Quoted(each.head), f" ({each.effect.mean:.0%})"]

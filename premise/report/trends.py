@@ -1,13 +1,15 @@
 """The outcome along a measure."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from premise.conditions.measures import Range
 from premise.core.findings import Findings
-from premise.report.document import Axis, Mark, Trend
-from premise.report.folding import Finding, Range, only_range
+from premise.report.document import Axis, Band, Mark, Tone, Trend
+from premise.report.folding import Finding, only_range
 from premise.report.wording import Wording, capitalised, count
 from premise.stats.items import item_correlation, mean_interval
 
@@ -17,15 +19,16 @@ _SMALLEST_BAND = 0.08
 """Of the rows. A quantile nearer than this to one of the patterns' own cuts is left out."""
 
 
-def trends_of(result: Findings, findings: list[Finding], words: Wording) -> list[Trend]:
-    """For the best findings that are about a measure alone, or have several cuts of one."""
-    trends: dict[str, Trend] = {}
+def trends_of(result: Findings, findings: Iterable[Finding], words: Wording) -> dict[int, Trend]:
+    """By rank, for the first findings that are about a measure alone or have several cuts."""
+    trends: dict[int, Trend] = {}
     for finding in findings if result.dataset is not None else ():
         is_trend = len(finding.head.conditions) == 1 or len(finding.members) > 1
         if is_trend and only_range(finding.head) and len(trends) < _MOST_TRENDS:
             trend = _trend(result, finding, words)
-            trends.setdefault(trend.caption, trend)
-    return list(trends.values())
+            if all(trend.caption != earlier.caption for earlier in trends.values()):
+                trends[finding.rank] = trend
+    return trends
 
 
 def _trend(result: Findings, finding: Finding, words: Wording) -> Trend:
@@ -39,22 +42,24 @@ def _trend(result: Findings, finding: Finding, words: Wording) -> Trend:
     cuts = [each.holds(dataset)[rows] for each in filter(None, map(only_range, finding.members))]
     outcomes = dataset.errors if dataset.scores is None else dataset.scores
     correlation = item_correlation(dataset.outcomes, dataset.item_ids)
-    labels, texts, sizes, marks = [], [], [], []
-    for band in _bands(values[rows], cuts):
-        own = rows[band]
+    bands = []
+    for own in (rows[band] for band in _bands(values[rows], cuts)):
         start = (outcomes if result.before is None else result.before.outcomes[own]).mean()
         interval = mean_interval(outcomes[own], dataset.item_ids[own], correlation)
         mark = Mark(outcomes[own].mean(), interval, start)
         was = "" if result.before is None else f"{words.write(start)} -> "
-        labels.append(" to ".join(dict.fromkeys(_show(cut, values[own][end]) for end in (0, -1))))
-        texts.append(was + words.write(mark.value))
-        sizes.append(count(len(own), "row"))
-        marks.append(mark)
-    ends = [end for mark in marks for end in (*mark.interval, mark.start)]
+        label = " to ".join(dict.fromkeys(_show(cut, values[own][end]) for end in (0, -1)))
+        tone: Tone = "error" if (mark.value > start) == words.higher_is_worse else "correct"
+        bands.append(Band(label, was + words.write(mark.value), count(len(own), "row"), mark, tone))
+    ends = [end for band in bands for end in (*band.mark.interval, band.mark.start)]
     where = f", where {' & '.join(map(str, others))}" if others else ""
-    caption = f"{capitalised(words.rate)} by {cut.label}{where}"
-    axis = Axis.around(ends if words.of_scores else [0, *ends], words.tick)
-    return Trend(caption, labels, texts, sizes, marks, axis)
+    line = words.models[0] if words.models else f"all rows, {words.write(outcomes.mean())}"
+    return Trend(
+        f"{capitalised(words.rate)} by {cut.label}{where}",
+        bands,
+        Axis({min(ends): "", np.nextafter(max(ends), np.inf): ""}),
+        f"With 95% intervals. The line is for {line}.",
+    )
 
 
 def _bands(values: NDArray[np.float64], cuts: list[NDArray[np.bool_]]) -> list[NDArray[np.intp]]:

@@ -18,6 +18,7 @@ from premise.report.document import (
     RowList,
     Section,
     Side,
+    Trend,
     joined,
 )
 from premise.report.entries import Entries
@@ -28,6 +29,7 @@ from premise.report.trends import trends_of
 from premise.report.wording import bits, count, wording_of
 
 _DIRECTIONS: tuple[Direction, ...] = "error", "correct"
+_RANKED = 3
 _NAMED = 7
 _NO_ROWS = "A saved result keeps no rows, so there are no examples; load it with its data set."
 
@@ -48,31 +50,34 @@ def result_document(result: Findings) -> Document:
 def _part_blocks(result: Findings, prefix: str, brief: bool) -> list[Block]:
     """A brief part is the tables of its patterns alone."""
     if brief:
-        return list(_View(replace(result, leads=()), prefix).tables())
+        return list(_View(replace(result, leads=()), prefix, is_brief=True).tables())
     view = _View(result, prefix)
     told = [block for section in view.overview() for block in section.blocks]
     return [*opening.describe_result(result, view.words), *told, *view.tables()]
 
 
 class _View:
-    def __init__(self, result: Findings, prefix: str = "") -> None:
-        self.result, self.words = result, wording_of(result)
+    def __init__(self, result: Findings, prefix: str = "", is_brief: bool = False) -> None:
+        self.result, self.words, self.is_brief = result, wording_of(result), is_brief
         self.entries = Entries(result, self.words, prefix)
-        self.findings, self.leads = fold(result.patterns), fold(result.leads)
+        self.findings, self.leads = (
+            fold(each, result.n_rows) for each in (result.patterns, result.leads)
+        )
 
     def overview(self) -> list[Section]:
         """What matters most, in sentences and pictures."""
         result, words = self.result, self.words
         if not self.findings:
             return [Section("Nothing found", list(opening.describe_no_pattern(result, words)))]
-        weak, trends = self._trusted("error"), trends_of(result, self.findings, words)
+        weak = self._trusted("error")
+        trends = [self._trends[each.rank] for each in self._best if each.rank in self._trends]
         if result.groups:
-            return [Section("The clearest differences", [*self._typical(), *trends])]
+            return [Section("The clearest differences", list(self._typical()))]
         if not weak:
             said = "No pattern marks rows where the model does worse"
             said += ", or none was confirmed." if self._leaning("error") else "."
-            return [Section("No weakness found", [said, *trends])]
-        blocks: list[Block] = [opening.ranking(self.entries, weak)]
+            return [Section("No weakness found", [said])]
+        blocks: list[Block] = [opening.ranking(self.entries, self._best, self._trends)]
         if self._attribution and not (words.of_scores or words.models):
             blocks += opening.describe_attribution(self._attribution, len(weak))
         return [Section("What to fix first", [*blocks, *trends])]
@@ -84,6 +89,8 @@ class _View:
             blocks: list[Block] = [*cautions]
             if findings:
                 blocks.append(self.entries.table(findings, self._axis))
+            further = (each.rank for each in findings if each not in self._best)
+            blocks += [self._trends[rank] for rank in further if rank in self._trends]
             blocks += word_blocks(self.entries, self._further_words.get(direction, {}), direction)
             if blocks:
                 yield Section(title, blocks, self._how_to_read if findings else "")
@@ -128,6 +135,17 @@ class _View:
 
     def _trusted(self, direction: Direction) -> list[Finding]:
         return [each for each in self._leaning(direction) if not each.is_doubtful]
+
+    @cached_property
+    def _best(self) -> list[Finding]:
+        """Those that the overview names."""
+        weak = [] if self.result.groups or self.is_brief else self._trusted("error")
+        return sorted(weak, key=lambda finding: -finding.priority)[:_RANKED]
+
+    @cached_property
+    def _trends(self) -> dict[int, Trend]:
+        others = (each for each in self.findings if each not in self._best)
+        return trends_of(self.result, [*self._best, *others], self.words)
 
     @cached_property
     def _attribution(self) -> Attribution | None:

@@ -135,6 +135,8 @@ def describe_flags(result: Findings) -> str:
         return (
             "A row is a gold or predicted entity, and an error unless its span and type are right."
         )
+    if columns.score:
+        return f"The scores are those of {columns.score!r}."
     if columns.entities:
         return (
             f"A row is an error where the entities in {columns.pred!r} differ from those in "

@@ -6,6 +6,8 @@ import numpy as np
 
 import premise
 from premise import shortcuts
+from premise.mining.engine import find_patterns
+from premise.mining.options import Options
 
 MARKUP = "</script><script>document.title='ran'</script><b>bold</b>"
 N_ROWS = 900
@@ -26,6 +28,19 @@ _NOISE = _GENERATOR.random((3, N_ROWS))
 ERRORS = _NOISE[0] < np.select([PIN, FEE, THANKS], [0.95, 0.7, 0.02], 0.3)
 OLD = _NOISE[1] < np.where(FEE, 0.8, 0.2)
 NEW = np.where(PIN, True, OLD & ~FEE)
+SCORES = 70 - 20 * PIN + 10 * THANKS - LENGTHS / 2 + _GENERATOR.normal(0, 8, N_ROWS)
+PLAIN = {"conditions": ["words", "measures"]}
+
+
+@cache
+def scores():
+    return premise.explain(TEXTS, scores=SCORES, **PLAIN)
+
+
+@cache
+def change():
+    old, new = (premise.Dataset.from_texts(TEXTS, flags) for flags in (OLD, NEW))
+    return premise.Result(**vars(find_patterns(new, Options(), old)))
 
 
 @cache
@@ -54,5 +69,5 @@ def page_of(kind, folder):
     return (folder / "rules.html").read_text("utf-8")
 
 
-RESULTS = ["flags", "groups"]
+RESULTS = ["flags", "groups", "scores", "change"]
 PAGES = [*RESULTS, "rules"]

@@ -1,0 +1,213 @@
+"""What a report says, for results whose right figures are known."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import premise
+from premise.conditions.measures import Range
+from premise.core.counting import count_pattern
+from premise.core.pattern import Effect, HeldOut
+from premise.report.document import Table, Trend, plain, walk
+from premise.report.folding import attribute, fold
+from premise.report.groups import further_words
+from premise.report.view import result_document
+from premise.report.wording import percent
+from tests.report import kinds
+from tests.report.kinds import ERRORS, FEE, NEW, OLD, PIN
+
+REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
+
+
+def blocks(result, kind):
+    return [each for each in walk(result_document(result).sections) if isinstance(each, kind)]
+
+
+def entry(result, name):
+    """The cells, by their headings, of the first entry with this name."""
+    entries = (each for table in blocks(result, Table) for each in table.entries)
+    rows = ({key.heading: plain(cell.text) for key, cell in each.cells.items()} for each in entries)
+    return next(row for row in rows if name in row.values())
+
+
+def counted(sizes, *clauses):
+    """`sizes` gives each text's wrong and right rows."""
+    rows = [
+        (text, n < wrong) for text, (wrong, right) in sizes.items() for n in range(wrong + right)
+    ]
+    dataset = premise.Dataset.from_texts(*zip(*rows, strict=True))
+    return premise.Result.from_clauses(dataset, [[[word]] for word in clauses], miner="test")
+
+
+@pytest.mark.parametrize(
+    ("rate", "written"),
+    [(19 / 40_000, "0.048%"), (1e-6, "0.00010%"), (0.9996, "99.960%"), (0, "0.0%"), (1, "100.0%")],
+)
+def test_a_rate_never_rounds_to_none_or_all(rate, written):
+    assert percent(rate) == written
+
+
+def test_a_common_word_is_credited_with_its_excess_and_comes_last():
+    result = counted({"the": (300, 500), "the pin": (10, 0), "a": (10, 180)}, "the", "pin")
+    said = str(result)
+    assert said.index("`pin`") < said.index("`the`")
+    assert entry(result, "the")["excess"] == "+51"  # 310 - 810 * 0.32
+    n_excess = round(50.8 * 300 / 310 + 6.8)  # the rows of `pin` count once
+    assert f"about {n_excess} of the 320 errors" in said
+    assert f"Another {310 - n_excess} were to be expected" in said and "10 lie outside" in said
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_shares_add_up_and_a_copy_of_a_pattern_adds_nothing(seed):
+    generator = np.random.default_rng(seed)
+    texts = [list(generator.choice(list("abcdef"), 3)) for _ in range(100)]
+    dataset = premise.Dataset.from_texts(texts, generator.random(100) < 0.3)
+    patterns = [count_pattern(dataset, [[word]]) for word in "abcdef"]
+    weak = [each for each in patterns if each.direction == "error"]
+    once, twice = (attribute(fold(weak * n, 100), dataset, dataset.errors) for n in (1, 2))
+    total = once.n_excess + once.n_expected + once.unexplained.sum()
+    assert total == pytest.approx(dataset.n_errors)
+    excesses = [each.excess_errors for each in weak]
+    assert max(excesses) - 1e-9 <= once.n_excess == twice.n_excess <= sum(excesses) + 1e-9
+
+
+def test_an_unconfirmed_pattern_is_not_what_to_fix():
+    result = counted({"pin": (9, 1), "a": (10, 80)}, "pin")
+    doubted = replace(result.patterns[0], held_out=HeldOut(n_errors=1, n_correct=4, p_value=0.6))
+    said = str(replace(result, patterns=(doubted,)))
+    assert "none was confirmed" in said and "unconfirmed  pin" in said and "`pin`" not in said
+
+
+def test_a_pattern_below_the_base_rate_is_explained():
+    sizes = {"easy": (20, 980), "easy pin": (40, 160), "hard": (600, 400)}
+    rows = [
+        (text, n < wrong) for text, (wrong, right) in sizes.items() for n in range(wrong + right)
+    ]
+    texts = [f"{text[5:]} row{n}" for n, (text, _) in enumerate(rows)]
+    levels = {"level": [text[:4] for text, _ in rows]}
+    result = premise.mine(texts, [wrong for _, wrong in rows], covariates=levels)
+    assert result.patterns[0].lift < 0.7
+    assert "More errors than expected\nNote: Pattern 1 " in str(result)
+    cells = entry(result, "pin")
+    assert (cells["error rate"], cells["expected"][0]) == ("20.0%", "2")
+
+
+def test_nested_cuts_are_one_finding_with_the_rate_along_the_measure():
+    lengths = np.repeat([2, 4, 6, 8], 100)
+    errors = np.tile(np.arange(100), 4) < np.repeat([5, 20, 40, 70], 100)
+    dataset = premise.Dataset.from_texts([[f"w{n}"] * k for n, k in enumerate(lengths)], errors)
+
+    def cut(direction, expected, **ends):
+        condition = Range("tokens", **ends)
+        own = errors[condition.holds(dataset)]
+        effect = Effect(mean=own.mean(), interval=(0, 1), n_items=len(own), expected=expected)
+        counts = {"n_errors": int(own.sum()), "n_correct": int((~own).sum())}
+        blank = count_pattern(dataset, [])
+        changes = {"other_conditions": (condition,), "direction": direction, "effect": effect}
+        return replace(blank, **counts, **changes)
+
+    cuts = cut("error", 0.4, low=6), cut("correct", 0.2, high=2), cut("error", 0.35, low=4)
+    result = premise.Result.of(dataset, cuts, miner="test")
+    (table,), (trend,) = blocks(result, Table), blocks(result, Trend)
+    assert len(table.entries) == 1
+    cells = entry(result, "tokens > 4 (a trend, in 3 steps)")
+    figures = [cells[name] for name in ("rows", "error rate", "expected", "excess")]
+    assert figures == ["200", "55.0%", "20.0%", "+70"]
+    assert trend.sentence == "Error rate by tokens: 5.0% at 2; 20.0% at 4; 40.0% at 6; 70.0% at 8."
+    assert "rises with `tokens`, from 5.0% (2) to 70.0% (8). That accounts for about 70" in str(
+        result
+    )
+    nearly_all = cut("error", 0.1, low=0)
+    assert fold([nearly_all, *cuts], 400)[0].excess == pytest.approx(70)
+    too_short = cut("error", 0.01, high=2)
+    assert len(fold([*cuts, too_short], 400)) == 2
+
+
+def test_two_groups_are_treated_alike():
+    groups = ["films", "hotels"]
+    with pytest.warns(UserWarning, match="other groups"):
+        dataset = premise.load(REVIEWS, text="text", group="product", groups=groups)
+    result = premise.mine(dataset)
+    films, hotels = (
+        line for line in str(result).splitlines() if line.startswith("Typical of") and ":" in line
+    )
+    assert "`plot`" in films and "`lobby`" in hotels
+    assert "100.0%" in [
+        entry(result, "lobby").get("share of hotels"),
+        entry(result, "plot").get("share of films"),
+    ]
+
+
+def test_groups_that_differ_in_nothing_have_no_typical_words_though_rows_repeat():
+    alarms = 0
+    for seed in range(40):
+        generator = np.random.default_rng(seed)
+        texts = [list(map(str, generator.integers(60, size=8))) for _ in range(150)]
+        dataset = premise.Dataset.from_texts(texts * 5, np.tile(generator.random(150) < 0.5, 5))
+        result = premise.Result.of(dataset, (), miner="test")
+        alarms += any(further_words(result, side) for side in ("error", "correct"))
+    assert alarms <= 3
+
+
+def test_scores_show_means_and_no_errors():
+    result, scores = kinds.scores(), kinds.SCORES
+    cells = entry(result, "pin")
+    assert float(cells["mean score"]) == pytest.approx(scores[PIN].mean(), abs=0.05)
+    low, high = map(float, cells["95% interval"].split(" to "))
+    assert (high - low) / 2 == pytest.approx(2 * scores[PIN].std() / PIN.sum() ** 0.5, rel=0.1)
+    assert float(cells["shifts the mean"]) == pytest.approx(-20 * PIN.mean(), rel=0.15)
+    assert "Lower scores than usual" in str(result) and "error" not in str(result)
+    assert result.to_frame()["error_rate"].isna().all()
+
+
+def test_a_comparison_counts_what_broke_and_what_was_mended():
+    result = kinds.change()
+    assert f"{(NEW & ~OLD).sum()} rows broke and {(OLD & ~NEW).sum()} were mended" in str(result)
+    assert "paired p" in str(result)
+    for name, rows in ("pin", PIN), ("fee", FEE):
+        cells = entry(result, name)
+        assert (cells["old"], cells["new"]) == (
+            percent(OLD[rows].mean()),
+            percent(NEW[rows].mean()),
+        )
+        assert int(cells["broke"]) == (NEW & ~OLD)[rows].sum()
+    assert result.to_frame().set_index("pattern")["n_worse"]["pin"] == (NEW & ~OLD)[PIN].sum()
+
+
+def test_leads_are_set_apart_and_nothing_found_says_what_would_have_shown():
+    found = kinds.flags()
+    result = replace(
+        found, patterns=(), leads=found.patterns[:1], chance_leads=1.5, detectable=(0.1, 0.52)
+    )
+    before, _, after = str(result).partition("Leads, which may be chance")
+    assert "No pattern found" in before and "10% of them" in before and "52.0%" in before
+    assert "1.5 leads" in after and after.endswith(str(found.patterns[0]))
+    assert "What to fix" not in before and str(found.patterns[0]) not in before
+
+
+def test_examples_name_the_row_of_the_file_despite_a_holdout():
+    (table, *_) = blocks(premise.mine(kinds.TEXTS, ERRORS, holdout=0.3), Table)
+    examples = list(table.entries[0].detail().sides[0].examples)
+    assert examples
+    assert all("".join(each.fields[0][1]) == kinds.TEXTS[each.row - 1] for each in examples)
+
+
+@pytest.mark.parametrize("kind", kinds.RESULTS)
+def test_a_saved_result_has_the_same_tables_in_every_form(kind, tmp_path):
+    result = getattr(kinds, kind)()
+    result.save(tmp_path / "result.json")
+    loaded = premise.Result.load(tmp_path / "result.json")
+    lines = [line for line in str(loaded).splitlines() if re.match(r" *\d+  ", line)]
+    assert lines and set(lines) <= set(str(result).splitlines())
+    assert "pin" in loaded.to_markdown() and "pin" in loaded.to_html()
+    assert "<b>" not in loaded.to_html().partition("<main>")[2]
+
+
+def test_a_name_cannot_steer_the_terminal():
+    dataset = premise.load({"\x1b[2J": ["a"] * 9, "new": ["\x1b"] * 9}, groups=["\x1b[2J", "new"])
+    result = premise.Result.from_clauses(dataset, [[["a"]], [["\x1b"]]], miner="test")
+    assert "\x1b" not in str(result) and "Typical of new" in str(result)
+    assert result.to_frame()["group"].tolist() == ["\x1b[2J", "new"]
