@@ -46,11 +46,11 @@ pins:
 	@$(PYTHON) $(CHECK_VERSION) "name another, as in: make PYTHON=python3.12"
 	$(PYTHON) -m venv .venv
 
-# pysubgroup asks for numpy below 2, though it runs on ours.
+# pysubgroup and rulelist ask for an old numpy and scipy, though they run on ours.
 .venv/workflow.done: $(SOURCES) | .venv/pyvenv.cfg
 	@"$(BIN)/python" $(CHECK_VERSION) "delete .venv, and run: make PYTHON=python3.12"
-	$(PIP) --editable '.[workflow,pypremise]'
-	$(PIP) --no-deps pysubgroup
+	$(PIP) --editable '.[workflow,pypremise,rivals]'
+	$(PIP) --no-deps pysubgroup rulelist
 	touch $@
 
 # spaCy's English model is no package of the index. conda-forge has it, and so has spaCy's site.

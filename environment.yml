@@ -7,6 +7,7 @@ dependencies:
   - pip
   - pip:
       - --constraint constraints.txt
-      - --editable .[workflow,pypremise]
-# pysubgroup cannot be listed, since it asks for numpy below 2. Its miner is skipped until you run:
-#   pip install --no-deps pysubgroup
+      - --editable .[workflow,pypremise,rivals]
+# Two packages cannot be listed, since they ask for an old numpy and scipy. Their miners are skipped
+# until you run:
+#   pip install --no-deps pysubgroup rulelist

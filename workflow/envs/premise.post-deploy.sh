@@ -23,7 +23,7 @@ if [ -n "${TORCH_INDEX:-}" ]; then
   install --index-url "$TORCH_INDEX" --no-deps torch
 fi
 install --requirement requirements.txt
-install --no-deps pysubgroup # it asks for numpy below 2, though it runs on ours
+install --no-deps pysubgroup rulelist # they ask for an old numpy and scipy, though they run on ours
 # spaCy's English model is no package of the index.
 conda install --quiet --yes --prefix "$PWD" --override-channels --channel conda-forge --no-deps \
   spacy-model-en_core_web_sm=3.8.0
