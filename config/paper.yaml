@@ -5,27 +5,69 @@ stages: [patterns, benchmark, shortcuts, rda, vqa, ner]
 
 benchmark:
   miners:
-    subgroup:
-      # It has to be told how many patterns to give, so it is told the true number.
-      planted_options: { top_k: 12, depth: 8 }
-      repetitions: { shuffled: 2 }
-    # The limits below keep the stage to about half an hour of CPU. Every figure states them.
-    pypremise:
-      # Its time grows with the square of the vocabulary. Real flags get its defaults.
-      planted_options: { min_rows: 10 }
-      repetitions:
-        clauses: 2
-        natural: 3
+    # The limits keep the stage to about an hour of CPU. A ranking counts only the runs that all
+    # miners made, and every caption states the limits.
+    spumante:
+      repetitions: &slow
+        all: 5
+        length/4: 0
+        length/6: 0
+        length/7: 0
+        shift/0.7: 0
+        shift/0.9: 0
+        label_noise/0.05: 0
+        label_noise/0.15: 0
+        clauses/0.7: 0
+        clauses/0.8: 0
+        clauses/0.9: 0
+        imbalance/0.02: 0
+        imbalance/0.05: 0
+        imbalance/0.2: 0
+        imbalance/0.5: 0
         rows: 1
+        rows/30000: 0
         rows/100000: 0
+        vocabulary: 1
+        vocabulary/3000: 0
         shuffled: 0
         shuffled/visual7w: 5
-        held_out/ner: 0
-        online: 0
-        whole: 0
-    spumante:
-      repetitions: { natural: 3, rows: 1, shuffled: 5 }
     spumante_exact:
-      repetitions: { natural: 3, rows: 1, shuffled: 5 }
+      repetitions: *slow
     tree:
-      repetitions: { natural: 3, rows: 1, rows/100000: 0, shuffled: 2 }
+      repetitions: *slow
+    subgroup:
+      # It has to be told how many patterns to give, so it is told the paper's true number.
+      planted_options: { top_k: 12, depth: 8 }
+      repetitions: *slow
+    pypremise:
+      # Its time grows with the square of the vocabulary.
+      options: { min_rows: 10 }
+      repetitions: { <<: *slow, online: 0, whole: 0 }
+    # The settings from here on won in tuning.yaml, on other seeds.
+    tree_pruned:
+      miner: tree
+      label: Decision tree, pruned
+      options: { min_samples_leaf: 5, max_depth: 30 }
+      planted_options: { min_samples_leaf: 25, max_depth: null }
+      repetitions: *slow
+    greedy:
+      options: { max_length: 2, token_cost: 8, alpha: 1000, both_ways: true }
+      planted_options: { max_length: 8, token_cost: 4, alpha: 1, both_ways: false }
+      repetitions: *slow
+    lasso:
+      options: { inverse_penalty: 0.15 }
+      planted_options: { min_weight: 0.5 }
+      repetitions: *slow
+    sliceline:
+      options: { k: 300, alpha: 0.99, max_l: 2 }
+      planted_options: { k: 6, alpha: 0.98, max_l: 3 }
+      repetitions: *slow
+    classy:
+      options: { beam_width: 10, alpha_gain: 1 }
+      planted_options: { beam_width: 3, alpha_gain: 0.5 }
+      repetitions: &slowest { <<: *slow, shuffled/visual7w: 3, online: 0 }
+    ripper:
+      options: { k: 0 }
+      repetitions: *slowest
+    rulefit:
+      repetitions: *slowest

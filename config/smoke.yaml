@@ -13,3 +13,8 @@ benchmark:
       planted_options: { top_k: 12, depth: 8 }
     pypremise:
       options: { min_rows: 10 }
+    # These take longer to load than all the others to run.
+    classy: &left_out { repetitions: { all: 0 } }
+    ripper: *left_out
+    rulefit: *left_out
+    sliceline: *left_out

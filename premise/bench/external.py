@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +16,7 @@ from premise.io.results import read_clauses
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _SHELL_OPERATOR = re.compile(r"\d?[|<>&;]+(\{\w+\})?")
+_OF_THE_TASK = ("input", "labels", "vocabulary", "vectors", "output", "seed", "threads")
 _LINES_OF_STDERR = 5
 
 
@@ -60,7 +61,12 @@ def split_command(command: str) -> list[str]:
     return words
 
 
-def run_command(command: str, task: Task) -> Found:
+def command_options(command: str) -> list[str]:
+    """Its placeholders that the task does not fill. One without a value stays as it is."""
+    return [name for name in _PLACEHOLDER.findall(command) if name not in _OF_THE_TASK]
+
+
+def run_command(command: str, task: Task, options: Mapping[str, object] | None = None) -> Found:
     """Hand the task to a command in the authors' format, and read the result.json it writes.
 
     The line is split before the placeholders are filled, so a path stays one argument.
@@ -72,15 +78,9 @@ def run_command(command: str, task: Task) -> Found:
         write_authors_format(task.dataset, features)
         if "{vectors}" in command:
             write_text(vectors, _vector_lines(task))
-        values = {
-            "input": features,
-            "labels": labels,
-            "vocabulary": vocabulary,
-            "vectors": vectors,
-            "output": output,
-            "seed": task.seed,
-            "threads": task.threads,
-        }
+        given = features, labels, vocabulary, vectors, output, task.seed, task.threads
+        values = {name: value for name, value in (options or {}).items() if value is not None}
+        values.update(zip(_OF_THE_TASK, given, strict=True))
         run_program(
             [_PLACEHOLDER.sub(lambda at: str(values.get(at[1], at[0])), word) for word in words],
             threads=task.threads,

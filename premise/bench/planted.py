@@ -3,12 +3,14 @@
 A corpus is a Dataset. Only `shuffled` looks at its flags.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import triu
 
+from premise.bench.causes import caused_by
+from premise.bench.problem import Problem
 from premise.core.dataset import Dataset
 from premise.core.pattern import Clauses
 from premise.core.rows import tokenize
@@ -20,13 +22,6 @@ Range = int | tuple[int, int]
 _PATTERNS = 12
 _DIMENSIONS = 100
 _CLAUSE_SPREAD = 0.1
-
-
-@dataclass(frozen=True)
-class Problem:
-    dataset: Dataset
-    truth: tuple[Clauses, ...]
-    vectors: dict[str, NDArray[np.float32]] | None = None
 
 
 def planted(
@@ -61,9 +56,10 @@ def planted(
                 position = rng.integers(len(rows[row]) + 1)
                 rows[row].insert(position, clause[rng.integers(len(clause))])
         truth.append(clauses)
-    dataset = _flag(rng, Dataset.from_texts(rows, corpus.errors), truth, shift, label_noise)
-    vectors = None if clause_size == 1 else _draw_vectors(rng, dataset.vocabulary, truth)
-    return Problem(dataset, tuple(truth), vectors)
+    problem = caused_by(Dataset.from_texts(rows, corpus.errors), rng, truth, shift, label_noise)
+    if clause_size == 1:
+        return problem
+    return replace(problem, vectors=_draw_vectors(rng, problem.dataset.vocabulary, truth))
 
 
 def imbalanced(corpus: Dataset, seed: int, *, error_rate: float, shift: float = 0.9) -> Problem:
@@ -114,14 +110,12 @@ def natural(
                 f"too few words or pairs occur in {low} to {high} of the corpus's {len(corpus)} "
                 "rows to draw natural patterns; use a larger corpus or another support"
             )
-    return Problem(_flag(rng, corpus, truth, shift, label_noise), tuple(truth))
+    return caused_by(corpus, rng, truth, shift, label_noise)
 
 
 def shuffled(corpus: Dataset, seed: int) -> Problem:
     """The corpus's own flags in random order. The right answer is no pattern."""
-    return Problem(
-        replace(corpus, errors=np.random.default_rng(seed).permutation(corpus.errors)), ()
-    )
+    return Problem(replace(corpus, errors=np.random.default_rng(seed).permutation(corpus.errors)))
 
 
 def grown(seed: int, *, rows: int = 10_000, vocabulary: int = 5_000) -> Problem:
@@ -161,21 +155,9 @@ def _draw_disjoint_tokens(
     )
 
 
-def _flag(
-    rng: np.random.Generator,
-    dataset: Dataset,
-    truth: list[Clauses],
-    shift: float,
-    label_noise: float,
-) -> Dataset:
-    covered = np.any([dataset.cover(clauses) for clauses in truth], axis=0)
-    errors = rng.random(len(dataset)) < np.where(covered, shift, label_noise)
-    return replace(dataset, errors=errors)
-
-
 def _draw_vectors(
     rng: np.random.Generator, vocabulary: tuple[str, ...], truth: list[Clauses]
-) -> dict[str, NDArray[np.float32]]:
+) -> dict[str, NDArray[np.floating]]:
     matrix = rng.standard_normal((len(vocabulary), _DIMENSIONS), np.float32)
     vectors = dict(zip(vocabulary, matrix, strict=True))
     for clauses in truth:

@@ -1,7 +1,8 @@
 """Finds the miners without running any, so that a broken or slow one holds up no other."""
 
 import ast
-import importlib.util
+import importlib
+import os
 import re
 import sys
 import time
@@ -10,14 +11,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from os import PathLike
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from premise.bench.contract import Found, Skip, Task, as_result
 from premise.bench.digests import PACKAGE, code_digest, digest, imported_distributions
-from premise.bench.external import run_command, split_command
+from premise.bench.external import command_options, run_command, split_command
 from premise.errors import InputError
 from premise.result import Result
 
@@ -62,18 +62,18 @@ class Miner:
         """May raise `Skip`."""
         return self.run_timed(task)[0]
 
-    def run_timed(self, task: Task) -> tuple[Result, float]:
-        """The seconds are the miner's own, without our checking and counting of its patterns."""
+    def run_timed(self, task: Task) -> tuple[Result, float, float]:
+        """With the miner's own seconds, by the clock and of CPU, without our counting."""
         if unset := self.unset(task.options):
             raise Skip(f"it needs a value for {' and '.join(map(repr, unset))} in its options")
         task = replace(task, options=self.check_options(task.options))
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), _cpu_seconds()
         with _skipping_without_packages():
             found = self._mine(task)
             if isinstance(found, Iterator):  # a generator has done no work yet
                 found = list(found)
-        seconds = time.perf_counter() - start
-        return as_result(found, task, self.name), seconds
+        seconds, cpu_seconds = time.perf_counter() - start, _cpu_seconds() - cpu_start
+        return as_result(found, task, self.name), seconds, cpu_seconds
 
     def check_options(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """The defaults overlaid with `options`. An unknown or ill-typed option is refused."""
@@ -98,7 +98,7 @@ class Miner:
 
     def _mine(self, task: Task) -> Result | Found:
         if not self.path:
-            return run_command(self.command, task)
+            return run_command(self.command, task, task.options)
         if not hasattr(module := _load(self.path), "mine"):
             raise InputError(
                 f"{self.path} defines no mine(task); if it is no miner, start its name with _"
@@ -106,8 +106,14 @@ class Miner:
         return module.mine(task)
 
 
+def _cpu_seconds() -> float:
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def _file_sources(path: Path, modules: Iterable[str]) -> Iterator[bytes]:
     yield path.read_bytes()
+    yield from map(Path.read_bytes, sorted(path.parent.glob("_[!_]*.py")))
     with suppress(SyntaxError, ValueError, ModuleNotFoundError):  # its run will say so
         yield code_digest(path, *imported_distributions(path)).encode()
     for module in modules:
@@ -131,7 +137,7 @@ def _command_sources(command: str) -> Iterator[bytes]:
 
 
 def find_miners(
-    folders: Iterable[str | PathLike[str]] = (), commands: Mapping[str, str] | None = None
+    folders: Iterable[str | os.PathLike[str]] = (), commands: Mapping[str, str] | None = None
 ) -> dict[str, Miner]:
     """The built-in miners, those in `folders` and one for each named command line.
 
@@ -145,7 +151,11 @@ def find_miners(
     for name, command in (commands or {}).items():
         split_command(command)
         miners[name] = Miner(
-            name=_checked_name(name), label=name, summary=command, defaults={}, command=command
+            name=checked_name(name),
+            label=name,
+            summary=command,
+            defaults=dict.fromkeys(command_options(command)),
+            command=command,
         )
     return miners
 
@@ -161,7 +171,7 @@ def read_miner(path: Path) -> Miner:
         tree = ast.parse("")
     constants = dict(_constants(tree, path))
     return Miner(
-        name=_checked_name(path.stem),
+        name=checked_name(path.stem),
         label=constants.get("LABEL", path.stem),
         summary=(ast.get_docstring(tree) or "").partition("\n")[0],
         defaults=constants.get("OPTIONS"),
@@ -191,7 +201,7 @@ def _constants(tree: ast.Module, path: Path) -> Iterator[tuple[str, Any]]:
                     )
 
 
-def _checked_name(name: str) -> str:
+def checked_name(name: str) -> str:
     if not re.fullmatch(r"\w[\w-]*", name):  # it becomes part of paths and wildcards
         raise InputError(f"the miner {name!r} needs a name of letters, digits, _ and - only")
     return name
@@ -199,13 +209,12 @@ def _checked_name(name: str) -> str:
 
 @cache
 def _load(path: Path) -> ModuleType:
-    # The prefix keeps premise.py and pypremise.py from hiding the packages of those names.
-    name = f"_premise_miner_{path.stem}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec and spec.loader
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+    # Within a package, premise.py hides no package of that name, and `._helper` can be imported.
+    package = ModuleType(f"_premise_miners_{digest([bytes(path.parent)])}")
+    package.__path__ = [str(path.parent)]
+    sys.modules.setdefault(package.__name__, package)
+    importlib.invalidate_caches()
+    return importlib.import_module(f"{package.__name__}.{path.stem}")
 
 
 @contextmanager

@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> None:
     print(f"running {miner.label} on {len(dataset):,} rows", file=sys.stderr)
     try:
         miner.warm_up()
-        result, seconds = miner.run_timed(task)
+        result, seconds, _ = miner.run_timed(task)
     except Skip as reason:
         raise InputError(f"the miner {miner.name} cannot run: {reason}") from reason
     print(f"{seconds:.2f} s after warm-up", file=sys.stderr)

@@ -5,7 +5,7 @@ import pytest
 
 from premise import Dataset, InputError
 from premise.bench import planted
-from premise.bench.scores import tokens_of
+from premise.bench.causes import tokens_of
 from premise.core.rows import tokenize
 
 

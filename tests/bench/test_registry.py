@@ -106,6 +106,15 @@ def test_private_files_are_no_miners_and_later_ones_win(add, tmp_path):
     assert find_miners([tmp_path]).keys() == find_miners().keys()
 
 
+def test_a_miner_imports_a_helper_beside_it_and_reruns_with_it(add, tmp_path):
+    (tmp_path / "_shared.py").write_text("TOKEN = 'c'")
+    miner = add("from ._shared import TOKEN\ndef mine(task):\n    return [[[TOKEN]]]")
+    assert str(miner.run(toy_task()).patterns[0]) == "c"
+    before = miner.digest
+    (tmp_path / "_shared.py").write_text("TOKEN = 'd'")
+    assert replace(miner).digest != before
+
+
 def test_bad_names_and_folders_are_refused(add, tmp_path):
     with pytest.raises(InputError, match="no folder of miners"):
         find_miners([tmp_path / "absent"])

@@ -1,17 +1,25 @@
+from dataclasses import replace
 from math import isnan, log2
 
 import numpy as np
 import pytest
 
 from premise import Dataset, Result
-from premise.bench import scores
+from premise.bench.causes import covered_by
+from premise.bench.problem import Problem, held_out_half
+from premise.bench.scores import held_out, rows, words
 
 ROWS = Dataset.from_texts(["a b", "c x", "d x", "e", "ok"] * 4, [1, 1, 1, 1, 0] * 4)
-TRUTH = [(("a",), ("b",)), (("x",), ("c", "d"))]
+TRUTH = ((("a",), ("b",)), (("x",), ("c", "d")))
+PLANTED = Problem(ROWS, TRUTH, covered=covered_by(ROWS, TRUTH))
+
+
+def result_of(*found, dataset=ROWS):
+    return Result.from_clauses(dataset, found, miner="test")
 
 
 def recovery(*found):
-    return scores.recovery(Result.from_clauses(ROWS, found, miner="test"), TRUTH)
+    return words.score(result_of(*found), PLANTED)
 
 
 def test_order_does_not_matter_and_patterns_of_correct_rows_do_not_count():
@@ -32,29 +40,54 @@ def test_a_repeat_counts_as_wrong_and_nothing_scores_nothing():
     assert set(recovery().values()) == {0}
 
 
-def test_halves_share_no_row_and_lose_none():
-    dataset = Dataset.from_texts([f"w{row}" for row in range(11)], [0, 1] * 5 + [0])
-    mined, held_out = scores.halves(dataset, 0)
-    assert sorted([*mined.texts, *held_out.texts]) == sorted(dataset.texts)
-    assert (len(mined), len(held_out)) == (6, 5)
-    assert scores.halves(dataset, 1)[0].texts != mined.texts
+def test_other_words_for_the_same_rows_score_by_rows():
+    assert recovery([["a"]], [["x"]])["f1"] == 0
+    assert rows.score(result_of([["a"]], [["x"]], [["ok"]]), PLANTED) == {"row_f1": 1}
+    assert rows.score(result_of([["a"]], [["e"]]), PLANTED) == {"row_f1": 2 * 4 / (8 + 12)}
+
+
+@pytest.mark.parametrize("module", [held_out, rows, words])
+def test_a_score_passes_over_a_problem_that_it_does_not_suit(module):
+    assert module.score(result_of([["a"]]), Problem(ROWS)) == {}
+
+
+def test_the_parts_share_no_text_and_lose_no_row():
+    texts = [f"w{row % 300}" for row in range(1000)]
+    problem = held_out_half(Dataset.from_texts(texts, [0, 1] * 500), 0)
+    parts = [problem.dataset.texts, problem.validation.texts, problem.held_out.texts]
+    assert sorted(text for part in parts for text in part) == sorted(texts)
+    assert sum(len(set(part)) for part in parts) == 300
+    assert list(map(len, parts)) == pytest.approx([400, 100, 500], abs=4)
 
 
 def test_held_out_bits_come_near_the_mutual_information():
     texts = ["bad"] * 2000 + ["good"] * 2000
     dataset = Dataset.from_texts(texts, np.repeat([1, 0, 1, 0], [1800, 200, 200, 1800]))
-    result = Result.from_clauses(dataset, [[["bad"]]], miner="test")
+    result = result_of([["bad"]], dataset=dataset)
+    problem = Problem(dataset, validation=dataset, held_out=dataset)
     information = 4000 * (1 + 0.9 * log2(0.9) + 0.1 * log2(0.1))
-    assert scores.held_out_bits(result, dataset, dataset) == pytest.approx(information, rel=0.001)
-    assert scores.all_words_bits(dataset, dataset) == pytest.approx(information, rel=0.001)
+    scores = held_out.score(result, problem)
+    for name in ("held_out_bits", "all_words_bits", "bits_of_1", "bits_of_100"):
+        assert scores[name] == pytest.approx(information, rel=0.001)
+    assert scores["share_confirmed"] == 1
 
-    reversed_flags = Dataset.from_texts(texts, ~dataset.errors)
-    assert scores.held_out_bits(result, dataset, reversed_flags) < -4000
-    assert scores.share_confirmed(result, dataset) == 1
-    assert scores.share_confirmed(result, reversed_flags) == 0
+    # The held-out rows have no say in the penalty, or a strong one would soften this loss.
+    scores = held_out.score(
+        result, replace(problem, held_out=Dataset.from_texts(texts, ~dataset.errors))
+    )
+    assert scores["held_out_bits"] < -7900
+    assert scores["share_confirmed"] == 0
+
+
+def test_a_list_learnt_by_heart_gets_a_strong_penalty():
+    rng = np.random.default_rng(0)
+    texts = [[f"w{word}" for word in rng.choice(300, 3)] for _ in range(4000)]
+    problem = held_out_half(Dataset.from_texts(texts, rng.random(4000) < 0.5), 0)
+    result = result_of(*([[f"w{word}"]] for word in range(300)), dataset=problem.dataset)
+    assert -5 < held_out.score(result, problem)["held_out_bits"] < 5
 
 
 def test_no_pattern_saves_no_bits_and_has_no_share():
-    nothing = Result.from_clauses(ROWS, [], miner="test")
-    assert scores.held_out_bits(nothing, ROWS, ROWS) == 0
-    assert isnan(scores.share_confirmed(nothing, ROWS))
+    scores = held_out.score(result_of(), Problem(ROWS, validation=ROWS, held_out=ROWS))
+    assert scores["held_out_bits"] == 0
+    assert isnan(scores["share_confirmed"])

@@ -17,6 +17,8 @@ class Clone:
         self.folder = folder
         for name in ("baselines", "config", "examples", "premise", "profiles", "tests", "workflow"):
             shutil.copytree(ROOT / name, folder / name)  # with what numba has compiled so far
+        stored = Path("results", "snapshot", "benchmark")
+        shutil.copytree(ROOT / stored, folder / stored)
         for name in ("Snakefile", "constraints.txt", "pyproject.toml"):
             shutil.copy(ROOT / name, folder)
         self.environment = os.environ | {

@@ -35,10 +35,11 @@ def test_a_typo_is_refused_by_name(clone, config, named):
     assert "Traceback" not in output
 
 
-def test_plain_snakemake_runs_quick_with_every_miner_and_no_download(clone):
+def test_plain_snakemake_runs_quick_with_every_fast_miner_and_no_download(clone):
     jobs = clone.jobs_to_run("")
     miners = {path.stem for path in ROOT.glob("baselines/[!_]*.py")}
-    for miner in miners - {"grab_original", "spumante_original"}:  # they need the user's programs
+    miners -= {"grab_original", "spumante_original"}  # they need the user's programs
+    for miner in miners - {"classy", "ripper", "rulefit", "sliceline"}:
         for experiment in ("length", "shift", "label_noise", "clauses", "natural", "shuffled"):
             assert f"benchmark/{experiment}/{miner}.log" in jobs
     assert not [job for job in jobs if job.startswith(("download", "embed"))]
@@ -46,7 +47,7 @@ def test_plain_snakemake_runs_quick_with_every_miner_and_no_download(clone):
 
 def test_the_full_study_is_few_jobs_of_one_cpu_each(clone):
     output = clone.run("snakemake patterns benchmark --dry-run -c8 --configfile config/paper.yaml")
-    assert 80 < output.count("rule run_miner:") < 200
+    assert 200 < output.count("rule run_miner:") < 350
     assert "threads:" not in output  # printed for a job with more than one
     assert "data/ptb/ptb.valid.txt" in output
     assert "lee_background" not in output  # nothing of quick.yaml is inherited

@@ -8,18 +8,33 @@ GUIDE = Path(__file__).parents[2] / "docs" / "adding-a-miner.md"
 STEP = re.compile(r"^\d\. (.*?)\n\n +```\w+\n(.*?) +```", re.MULTILINE | re.DOTALL)
 
 
-def test_the_guide_puts_both_miners_on_the_leaderboard(clone):
+def steps_under(heading):
+    return STEP.findall(GUIDE.read_text().split(f"## {heading}\n")[1].split("\n## ")[0])
+
+
+def follow(clone, steps):
+    """What each step that is a command prints."""
     printed = []
-    for instruction, block in STEP.findall(GUIDE.read_text()):
+    for instruction, block in steps:
         if saved := re.match(r"Save this as `(.*?)`", instruction):
             (clone.folder / saved[1]).write_text(dedent(block))
         else:
             printed.append(clone.run(dedent(block)))
-    contract_tests, first_board, second_board = printed
+    return printed
+
+
+def mining_jobs(clone, arguments):
+    jobs = clone.jobs_to_run(arguments)
+    return {job for job in jobs if re.fullmatch(r"benchmark/(?!scores/)\w+/\w+\.log", job)}
+
+
+def test_the_guide_adds_two_miners_a_score_and_a_task(clone):
+    contract_tests, board = follow(clone, steps_under("A miner in Python"))
     assert re.search(r"\d+ passed", contract_tests)
-    assert re.search(r"^\| \d+ \| Risky words \|", first_board, re.MULTILINE)
-    assert re.search(r"^\| \d+ \| guess \|", second_board, re.MULTILINE)
-    assert re.search(r"^run_miner +1$", second_board, re.MULTILINE)
+    assert re.search(r"^\| \d+=? \| Risky words \|", board, re.MULTILINE)
+    [board] = follow(clone, steps_under("A miner in any other language"))
+    assert re.search(r"^\| \d+=? \| One guess \|", board, re.MULTILINE)
+    assert re.search(r"^run_miner +1$", board, re.MULTILINE)
 
     results = clone.folder / "results" / "smoke" / "benchmark"
     runs = pd.read_csv(results / "runs.csv")
@@ -29,10 +44,15 @@ def test_the_guide_puts_both_miners_on_the_leaderboard(clone):
     assert runs.loc[runs["miner"] == "risky_words", "soft_f1"].min() > 0.3
     assert {"risky_words", "guess"} < set(pd.read_csv(results / "figures" / "figure2.csv")["miner"])
 
+    [board] = follow(clone, steps_under("A score and a task"))
+    assert re.search(r"^run_miner +2$", board, re.MULTILINE)  # the new task, and `length` not again
+    assert "| pattern length | one pair |" in board
+    assert "| lift of the first pattern |" in board
+    runs = pd.read_csv(results / "runs.csv").set_index(["experiment", "miner"])
+    assert runs.loc[("one_pair", "greedy"), "f1"] == 1
+    assert runs.loc["length", "first_lift"].min() > 1
+
     with (clone.folder / "baselines" / "risky_words.py").open("a") as miner:
         miner.write("# edited\n")
-    assert clone.jobs_to_run("--configfile config/smoke.yaml config/guess.yaml") == {
-        "benchmark/length/risky_words.log",
-        "benchmark/figures.log",
-        "benchmark/tables.log",
-    }
+    edited = mining_jobs(clone, "--configfile config/smoke.yaml config/guess.yaml")
+    assert edited == {"benchmark/length/risky_words.log"}

@@ -4,9 +4,7 @@ with refusing_bad_config():
 
 BENCHMARK = RESULTS / "benchmark"
 BENCHMARK_LOGS = RESULTS / "logs" / "benchmark"
-RUNS = [
-    BENCHMARK / "runs" / experiment / f"{miner}.json" for experiment, miner in PLAN.jobs
-]
+SCORES = [BENCHMARK / "scores" / f"{name}.json.xz" for name in PLAN.cases]
 
 
 rule run_miner:
@@ -14,7 +12,7 @@ rule run_miner:
         files=lambda wildcards: files_of(get_job(wildcards)["cases"]),
         vectors=get_job_vectors,
     output:
-        runs=BENCHMARK / "runs" / "{experiment}" / "{miner}.json",
+        runs=BENCHMARK / "runs" / "{experiment}" / "{miner}.json.xz",
     log:
         BENCHMARK_LOGS / "{experiment}" / "{miner}.log",
     conda:
@@ -29,13 +27,15 @@ rule run_miner:
         "../scripts/run_miner.py"
 
 
-rule regress_on_all_words:
+rule score_runs:
     input:
-        files=files_of(PLAN.cases.get("held_out", [])),
+        runs=get_runs,
+        stored=lambda wildcards: PLAN.stored_scores(wildcards.experiment),
+        files=lambda wildcards: files_of(PLAN.cases[wildcards.experiment]),
     output:
-        table=BENCHMARK / "all_words.csv",
+        scores=BENCHMARK / "scores" / "{experiment}.json.xz",
     log:
-        BENCHMARK_LOGS / "all_words.log",
+        BENCHMARK_LOGS / "scores" / "{experiment}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -43,22 +43,24 @@ rule regress_on_all_words:
         mem_mb=2000,
         runtime=minutes(15),
     params:
-        cases=PLAN.cases.get("held_out", []),
-        seed=config["benchmark"]["seed"],
-        digest=script_digest("regress_on_all_words"),
+        jobs=lambda wildcards: PLAN.jobs_of(wildcards.experiment),
+        stored=lambda wildcards: [
+            miner for name, miner in PLAN.stored if name == wildcards.experiment
+        ],
+        scores=code_digest("premise.bench.scores"),
+        digest=script_digest("score_runs"),
     script:
-        "../scripts/regress_on_all_words.py"
+        "../scripts/score_runs.py"
 
 
 rule draw_figures:
     input:
-        runs=RUNS,
-        ceiling=rules.regress_on_all_words.output.table,
+        scores=SCORES,
     output:
         [
             report(
                 BENCHMARK / "figures" / f"{name}.png",
-                caption=f"../report/{name}.rst",
+                caption=get_caption(name),
                 category="Benchmark",
                 labels={"output": name},
             )
@@ -69,6 +71,8 @@ rule draw_figures:
             name=PLAN.figures(),
             suffix=["pdf", "csv"],
         ),
+        page=BENCHMARK / "figures" / "README.md",
+        latex=BENCHMARK / "figures" / "figures.tex",
     log:
         BENCHMARK_LOGS / "figures.log",
     localrule: True
@@ -84,8 +88,7 @@ rule draw_figures:
 
 rule write_tables:
     input:
-        runs=RUNS,
-        ceiling=rules.regress_on_all_words.output.table,
+        scores=SCORES,
     output:
         [
             report(
@@ -95,11 +98,13 @@ rule write_tables:
                 labels={"output": f"{name}.{suffix}"},
             )
             for name in PLAN.tables()
-            for suffix in ("md", "csv")
+            for suffix in ("md", "csv", "tex")
         ],
         [BENCHMARK / "found.csv"] if "whole" in PLAN.cases else [],
         runs=BENCHMARK / "runs.csv",
         summary=BENCHMARK / "summary.csv",
+        pairs=BENCHMARK / "pairs.csv",
+        all_words=BENCHMARK / "all_words.csv",
     log:
         BENCHMARK_LOGS / "tables.log",
     localrule: True
@@ -114,8 +119,18 @@ rule write_tables:
         "../scripts/write_tables.py"
 
 
+rule regress_on_all_words:
+    input:
+        rules.write_tables.output.all_words,
+
+
 rule benchmark:
     input:
         rules.draw_figures.output,
         rules.write_tables.output,
-        rules.regress_on_all_words.output,
+        SCORES,
+        [
+            rules.run_miner.output.runs.format(experiment=experiment, miner=miner)
+            for experiment, miner in PLAN.jobs
+            if (experiment, miner) not in PLAN.stored
+        ],

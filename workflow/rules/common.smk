@@ -8,7 +8,8 @@ from snakemake.utils import validate
 
 import premise
 from premise.bench.digests import code_digest
-from premise.studies.benchmark.plan import Plan, files_of
+from premise.studies.benchmark.cases import files_of
+from premise.studies.benchmark.plan import FIGURES, Plan
 from premise.studies.benchmark.corpora import choose_datasets, find_sources, own_flags
 from premise.errors import InputError
 
@@ -75,6 +76,19 @@ def get_vectors(datasets):
 
 def get_job(wildcards):
     return PLAN.jobs[wildcards.experiment, wildcards.miner]
+
+
+def get_runs(wildcards):
+    """Each miner's file: that of the earlier study, or else its job's."""
+    return [
+        PLAN.stored.get((wildcards.experiment, job["miner"]))
+        or rules.run_miner.output.runs.format(**job)
+        for job in PLAN.jobs_of(wildcards.experiment)
+    ]
+
+
+def get_caption(figure):
+    return f"../report/{figure if figure in FIGURES else 'chosen'}.rst"
 
 
 def get_job_vectors(wildcards):

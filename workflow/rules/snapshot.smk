@@ -5,7 +5,7 @@ KEPT = [
     for path in getattr(rules, stage).input
     if not (stage == "patterns" and path.endswith((".html", ".json")))
     and not (stage == "vqa" and path.endswith((".html", ".json", ".jsonl")))
-    and not path.endswith("found.csv")
+    and not path.endswith(("found.csv", "benchmark/summary.csv"))
 ] + MODELS_RECORD
 
 

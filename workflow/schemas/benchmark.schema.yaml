@@ -4,12 +4,9 @@ type: object
 additionalProperties: false
 properties:
   experiments:
-    type: array
-    items:
-      enum: &experiments
-        [length, shift, label_noise, clauses, imbalance, natural, rows, vocabulary, shuffled,
-         held_out, online, whole]
-    default: *experiments
+    type: [array, "null"]
+    items: { type: string }
+    default: null
   corpus: { type: string, default: ptb }
   repetitions: { type: integer, minimum: 1, default: 10 }
   seed: { type: integer, minimum: 0, default: 0 }
@@ -19,6 +16,18 @@ properties:
   job_minutes: { type: integer, minimum: 1, default: 240 }
   folders: { type: array, items: &name { type: string }, default: [] }
   only: { type: array, items: *name, default: [] }
+  stored: { type: [string, "null"], default: null }
+  rerun: { type: array, items: *name, default: [] }
+  figures:
+    type: object
+    default: {}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [like, miners]
+      properties:
+        like: *name
+        miners: { type: array, items: *name, minItems: 1, uniqueItems: true }
   miners:
     type: object
     default: {}
@@ -26,6 +35,8 @@ properties:
       type: object
       additionalProperties: false
       properties:
+        miner: *name
+        label: *name
         command: { type: string }
         options: { type: object }
         planted_options: { type: object }
@@ -37,6 +48,16 @@ properties:
         timeout_seconds: { type: number, exclusiveMinimum: 0 }
         memory_mb: *count
 
+  tasks:
+    type: object
+    default: {}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        values: { type: array, uniqueItems: true, items: { type: [number, string] } }
+        corpus: *name
+        repetitions: *count
   length:
     type: object
     additionalProperties: false

@@ -1,16 +1,23 @@
 from pathlib import Path
 
+from premise.io.atomic import write_text
 from premise.io.tables import write_table
-from premise.studies.benchmark.figures import draw
-from premise.studies.benchmark.tables import read_ceiling, read_runs, summarise
+from premise.report.latex import to_latex
+from premise.report.markdown import to_markdown
+from premise.studies.benchmark.figures import caption, draw
+from premise.studies.benchmark.report import figures_page
+from premise.studies.benchmark.tables import read_runs, summarise
 from premise.studies.figures import save_figure
 from premise.studies.logs import logging_to
 
 with logging_to(snakemake.log[0]):
-    runs, ceiling = read_runs(snakemake.input.runs), read_ceiling(snakemake.input.ceiling)
-    summary = summarise(runs)
-    for name, panels in snakemake.params.figures.items():
-        figure, shown = draw(panels, summary, runs, ceiling, snakemake.params.legend)
-        path = Path(snakemake.output[0]).with_stem(name)
-        save_figure(figure, path.with_suffix(".png"), path.with_suffix(".pdf"))
+    runs, legend = read_runs(snakemake.input.scores), snakemake.params.legend
+    summary, captions = summarise(runs), {}
+    for name, (panels, miners) in snakemake.params.figures.items():
+        figure, shown = draw(panels, miners, summary, legend)
+        path = Path(snakemake.output.page).with_name(f"{name}.png")
+        save_figure(figure, path, path.with_suffix(".pdf"))
         write_table(shown.round(4), path.with_suffix(".csv"))
+        captions[path] = caption(panels, miners, runs, legend)
+    write_text(snakemake.output.page, to_markdown(figures_page(captions)))
+    write_text(snakemake.output.latex, to_latex(figures_page(captions)))

@@ -3,6 +3,7 @@ from pathlib import Path
 from premise import Result
 from premise.io.atomic import write_text
 from premise.io.tables import write_table
+from premise.report.markdown import to_markdown
 from premise.studies.benchmark.published import lists_table
 from premise.studies.benchmark.report import lists_page
 from premise.studies.logs import logging_to
@@ -12,4 +13,4 @@ with logging_to(snakemake.log[0]):
     table = lists_table({(path.parent.name, path.stem): Result.load(path) for path in paths})
     write_table(table.round(1), snakemake.output.table)
     page = lists_page(table, snakemake.params.labels, snakemake.params.vectors)
-    write_text(snakemake.output.page, page)
+    write_text(snakemake.output.page, to_markdown(page))

@@ -1,7 +1,7 @@
-"""The benchmark's figures. Each panel is one metric of one experiment, for all miners."""
+"""The benchmark's figures. A panel is one metric of one experiment, for a few miners."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import ceil
 from string import ascii_lowercase
 from typing import Any
@@ -13,118 +13,198 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator
 
 from premise.bench.isolation import FAILURES
+from premise.bench.scores.held_out import LIST_LENGTHS
+from premise.studies.benchmark.cases import Case, Legend
 from premise.studies.benchmark.experiments import EXPERIMENTS
-from premise.studies.benchmark.plan import Case, Legend, Panel
-from premise.studies.benchmark.tables import METRICS, case_label, caveats, corpus_label
+from premise.studies.benchmark.plan import Panel
+from premise.studies.benchmark.scoring import METRICS
+from premise.studies.benchmark.tables import caveats, corpus_label
 from premise.studies.figures import COLOURS, MARKERS, new_figure
 
-_USUAL_ORDER = [
-    *("premise", "premise_label", "pypremise", "grab", "subgroup", "spumante", "tree"),
-    "spumante_exact",
-]
-_SHARES = {"f1", "soft_f1", "precision", "recall", "false_alarm", "share_confirmed"}
-_CHARACTERS_AN_INCH = 17
+Styles = Mapping[str, Mapping[str, Any]]
+
+_MINERS_A_PANEL = 7
+_FAMILIES = (
+    ("premise", "premise_label", "premise_explain", "pypremise"),
+    ("grab", "subgroup", "spumante", "spumante_exact", "tree", "tree_pruned"),
+    ("greedy", "lasso", "ripper", "rulefit", "sliceline", "classy"),
+)
+_SHARES = {"f1", "soft_f1", "row_f1", "precision", "recall", "false_alarm", "share_confirmed"}
+_ON_LOG_SCALE = {"cpu_seconds", "peak_mb", "patterns"}
+_CURVE = "bits_by_patterns"
 
 
 def draw(
-    panels: Sequence[Panel],
-    summary: pd.DataFrame,
-    runs: pd.DataFrame,
-    ceiling: pd.DataFrame,
-    legend: Legend,
+    panels: Sequence[Panel], miners: Sequence[str], summary: pd.DataFrame, legend: Legend
 ) -> tuple[Figure, pd.DataFrame]:
-    """The figure, and the rows of `summary` that it shows."""
-    columns = len(panels) if len(panels) <= 3 else ceil(len(panels) / 2)
-    figure, axes = new_figure(ceil(len(panels) / columns), columns)
-    figure.set_layout_engine("constrained", hspace=0.06, wspace=0.04)
-    for unused in axes[len(panels) :]:
+    """The figure, and the rows of `summary` that it shows.
+
+    Too many miners for one panel are dealt into columns, which share their scales.
+    """
+    summary = summary[summary["experiment"].isin([name for name, _ in panels])]
+    groups = _groups([miner for miner in miners if miner in set(summary["miner"])])
+    plots = [
+        (experiment, metric, cases)
+        for experiment, metric in panels
+        for every in [legend["cases"][experiment]]
+        for cases in ([[case] for case in every] if metric == _CURVE else [every])
+    ]
+    n_axes = len(plots) * len(groups)
+    columns = len(groups) if len(groups) > 1 else n_axes if n_axes <= 3 else ceil(n_axes / 2)
+    figure, axes = new_figure(ceil(n_axes / columns), columns, panel=(4.0, 2.7))
+    for unused in axes[n_axes:]:
         unused.remove()
-    experiments = list(dict.fromkeys(experiment for experiment, _ in panels))
-    ran = runs[runs["experiment"].isin(experiments) & runs["outcome"].isin(["done", *FAILURES])]
-    styles = {name: style for name, style in _styles(legend).items() if name in set(ran["miner"])}
 
     shown = []
-    for letter, axis, (experiment, metric) in zip(ascii_lowercase, axes, panels, strict=False):
-        points = summary[(summary["experiment"] == experiment) & (summary["metric"] == metric)]
-        corpus, cases = corpus_label(experiment, legend), legend["cases"][experiment]
-        failed = ran[(ran["experiment"] == experiment) & (ran["outcome"] != "done")]
-        _draw_points(axis, points, failed, cases, styles, metric)
-        if metric == "held_out_bits":
-            _draw_ceiling(axis, ceiling, cases)
-        title = ": ".join(filter(None, [EXPERIMENTS[experiment].title, corpus]))
-        axis.set(title=f"({letter}) {title}", xlabel=EXPERIMENTS[experiment].axis)
-        shown.append(points.assign(panel=letter, corpus=corpus))
+    for row, (experiment, metric, cases) in enumerate(plots):
+        own = summary[summary["experiment"] == experiment]
+        own = own[own["value"].isin([str(case["value"]) for case in cases])]
+        corpus = cases[0]["label"] if metric == _CURVE else corpus_label(experiment, legend)
+        its_axes = axes[row * len(groups) : (row + 1) * len(groups)]
+        for axis, styles in zip(its_axes, groups, strict=True):
+            axis.sharey(its_axes[0])
+            if metric == _CURVE:
+                axis.sharex(its_axes[0])
+                points = _draw_curves(axis, own, styles)
+            else:
+                points = _draw_points(axis, own, cases, styles, metric)
+                axis.set(xlabel=EXPERIMENTS[experiment].axis)
+            shown.append(points.assign(panel=ascii_lowercase[row % 26], corpus=corpus))
+        _scale(its_axes[0], own.loc[own["metric"] == metric, "mean"], metric)
+        # Where an experiment has several panels, only the metric tells them apart.
+        is_repeated = sum(name == experiment for name, _ in panels) > 1
+        detail = METRICS[metric] if is_repeated else corpus
+        title = ": ".join(filter(None, [EXPERIMENTS[experiment].title, detail]))
+        its_axes[0].set(title=f"({ascii_lowercase[row % 26]}) {title}")
+        its_axes[0].set_ylabel(textwrap.fill(METRICS.get(metric, "held-out bits"), 30))
 
-    handles = [
-        Line2D([], [], label=legend["miners"][name], **style) for name, style in styles.items()
-    ]
-    if (ran["outcome"] != "done").any():
-        handles.append(Line2D([], [], c="grey", marker="x", ls="", ms=9, label="a run failed"))
-    if handles:
-        figure.legend(handles=handles, loc="outside upper center", ncols=2 * columns)
-    _write_notes(figure, runs, legend, experiments, (ran["outcome"] != "done").any())
+    for axis, styles in zip(axes, groups, strict=False):
+        handles = [Line2D([], [], label=legend["miners"][name], **styles[name]) for name in styles]
+        if len(groups) > 1:
+            axis.legend(
+                handles=handles,
+                loc="lower left",
+                bbox_to_anchor=(0, 1.12),
+                ncols=2,
+                fontsize=8,
+                columnspacing=1,
+            )
+        elif handles:
+            figure.legend(handles=handles, loc="outside upper center", ncols=2 * columns)
     return figure, pd.concat(shown)
 
 
-def _styles(legend: Legend) -> dict[str, dict[str, Any]]:
-    """A built-in miner keeps its colour whichever others take part."""
-    added = sorted(set(legend["miners"]) - set(_USUAL_ORDER))
-    return {
-        name: {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
-        for index, name in enumerate([*_USUAL_ORDER, *added])
-        if name in legend["miners"]
-    }
+def caption(
+    panels: Sequence[Panel], miners: Sequence[str], runs: pd.DataFrame, legend: Legend
+) -> str:
+    experiments = list(dict.fromkeys(name for name, _ in panels))
+    planned = ", ".join(
+        f"{legend['cases'][name][0]['repetitions']} ({EXPERIMENTS[name].title.lower()})"
+        for name in experiments
+    )
+    sentences = [f"Means with 95% intervals. Runs per point: {planned}."]
+    shown = runs[runs["experiment"].isin(experiments) & runs["miner"].isin(miners)]
+    if shown["outcome"].isin(FAILURES).any():
+        sentences.append("A cross marks a failed run, which counts as an F1 of 0 and as 0 bits.")
+    if any(metric == _CURVE for _, metric in panels):
+        sentences.append("A curve takes a miner's first patterns, and ends at its whole list.")
+    labels = {name: legend["miners"][name] for name in miners}
+    return " ".join([*sentences, *caveats(runs, Legend({**legend, "miners": labels}), experiments)])
+
+
+def _groups(miners: Sequence[str]) -> list[Styles]:
+    groups = [list(miners)]
+    if len(miners) > _MINERS_A_PANEL:
+        added = [name for name in miners if not any(name in family for family in _FAMILIES)]
+        groups = [[name for name in family if name in miners] for family in _FAMILIES]
+        groups += [added[at : at + _MINERS_A_PANEL] for at in range(0, len(added), _MINERS_A_PANEL)]
+    return [
+        {name: {"color": COLOURS[at], "marker": MARKERS[at]} for at, name in enumerate(group)}
+        for group in groups
+        if group or not miners
+    ]
 
 
 def _draw_points(
-    axis: Any,
-    points: pd.DataFrame,
-    failed: pd.DataFrame,
-    cases: list[Case],
-    styles: dict[str, dict[str, Any]],
-    metric: str,
-) -> None:
+    axis: Any, summary: pd.DataFrame, cases: list[Case], styles: Styles, metric: str
+) -> pd.DataFrame:
     is_sweep = not isinstance(cases[0]["value"], str)
     places = pd.Series(_places(cases), [str(case["value"]) for case in cases]).sort_values()
     gap = np.diff(places).min() if len(places) > 1 else 1.0
-    on_log_scale = metric in ("seconds", "peak_mb", "patterns") and (points["mean"] > 0).any()
+    points = summary[(summary["metric"] == metric) & summary["miner"].isin(list(styles))]
     for index, (miner, style) in enumerate(styles.items()):
         # Side by side, or miners that all score 1 would hide each other.
-        x = places + gap * (0.3 if is_sweep else 0.7) * ((index + 0.5) / len(styles) - 0.5)
-        own = points[points["miner"] == miner].set_index("value").reindex(places.index)
-        mean, sd = own["mean"], own["sd"].fillna(0)
-        below, above = sd, sd
-        if metric in _SHARES:
-            below, above = np.minimum(sd, mean), np.minimum(sd, 1 - mean)
-        if metric == "false_alarm":  # a share of runs has no spread over runs
-            below = above = 0 * sd
-        if on_log_scale:
-            mean, below = mean.where(mean > 0), np.minimum(sd, 0.9 * mean)
-        line = "-" if is_sweep else ""
-        axis.errorbar(x, mean, [below, above], ls=line, elinewidth=0.8, zorder=99 - index, **style)
-        crosses = x[x.index.isin(failed.loc[failed["miner"] == miner, "value"])]
+        x = places + gap * (0.25 if is_sweep else 0.7) * ((index + 0.5) / len(styles) - 0.5)
+        own = points[points["miner"] == miner].set_index("value")
+        own = own.loc[places.index.intersection(own.index, sort=False)]
+        _draw_line(axis, x[own.index], own, metric, ls="-" if is_sweep else "", **style)
+        failed = summary.loc[(summary["miner"] == miner) & (summary["failed"] > 0), "value"]
+        crosses = x[x.index.isin(failed)]
         at_top = {"transform": axis.get_xaxis_transform(), "scaley": False}
         axis.plot(crosses, [0.975] * len(crosses), "x", c=style["color"], ms=6, mew=1.5, **at_top)
-    labels = {str(case["value"]): textwrap.fill(case_label(case), 18) for case in cases}
+    labels = {str(case["value"]): textwrap.fill(case["label"], 14) for case in cases}
     axis.set_xticks(places, [labels[value] for value in places.index])
-    axis.set(xlim=(places.min() - gap / 2, places.max() + gap / 2), ylabel=METRICS[metric])
+    axis.set(xlim=(places.min() - gap / 2, places.max() + gap / 2))
     axis.grid(False, axis="x")
-    if not is_sweep:
-        for border in places[1:] - 0.5:
-            axis.axvline(border, c="lightgrey", lw=0.8)
+    for border in [] if is_sweep else places[1:] - 0.5:
+        axis.axvline(border, c="lightgrey", lw=0.8)
+    if metric == "held_out_bits":
+        for value, bits in _all_words(summary).items():
+            axis.hlines(bits, places[value] - 0.4, places[value] + 0.4, "grey", "dashed", lw=1)
+            _name_all_words(axis, (places[value], bits))
+    return points
+
+
+def _draw_curves(axis: Any, summary: pd.DataFrame, styles: Styles) -> pd.DataFrame:
+    shown = [summary[:0]]
+    for miner, style in styles.items():
+        own = summary[summary["miner"] == miner].set_index("metric", drop=False)
+        if length := own["mean"].get("patterns", 0):
+            counts = {f"bits_of_{count}": count for count in LIST_LENGTHS if count < length}
+            counts["held_out_bits"] = length
+            shown.append(own.loc[list(counts)].assign(patterns=list(counts.values())))
+            _draw_line(axis, shown[-1]["patterns"], shown[-1], _CURVE, **style)
+    axis.set(xscale="log", xlabel="patterns")
+    axis.xaxis.set_major_formatter("{x:,g}")
+    axis.xaxis.set_minor_formatter("")
+    for bits in _all_words(summary):
+        axis.axhline(bits, c="grey", ls="dashed", lw=1)
+        _name_all_words(axis, (0.1, bits), xycoords=axis.get_yaxis_transform())
+    return pd.concat(shown)
+
+
+def _draw_line(axis: Any, x: pd.Series, points: pd.DataFrame, metric: str, **style: Any) -> None:
+    mean, low, high = points["mean"], points["low"], points["high"]
+    if metric in _SHARES:
+        low, high = low.clip(lower=0), high.clip(upper=1)
+    if metric in _ON_LOG_SCALE:
+        mean, low = mean.where(mean > 0), low.clip(lower=mean / 3)
+    spread = np.nan_to_num([mean - low, high - mean]).clip(min=0)
+    axis.errorbar(x, mean, spread, elinewidth=0.8, **style)
+
+
+def _all_words(summary: pd.DataFrame) -> pd.Series:
+    """From the miner with the most splits."""
+    points = summary[summary["metric"] == "all_words_bits"].sort_values("runs")
+    return points.groupby("value")["mean"].last()
+
+
+def _name_all_words(axis: Any, at: tuple[float, float], **options: Any) -> None:
+    above = {"xytext": (0, 2), "textcoords": "offset points", "ha": "center", "va": "bottom"}
+    axis.annotate("all words", at, color="dimgrey", size=7, **above, **options)
+
+
+def _scale(axis: Any, means: pd.Series, metric: str) -> None:
     axis.margins(y=0.1)
     if metric in _SHARES:
         axis.set(ylim=(-0.04, 1.1), yticks=np.linspace(0, 1, 6))
-    elif on_log_scale:
+    elif metric in _ON_LOG_SCALE and (means > 0).any():
         axis.set_yscale("log")
         axis.yaxis.set_major_formatter("{x:,g}")
         axis.yaxis.set_minor_formatter("")
         low, high = np.log10(axis.get_ylim())
         if high - low < 2:  # too few powers of ten to read the scale by
             axis.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    elif len(points) and points["mean"].min() < -points["mean"].max() < 0:
-        axis.set_yscale("symlog", linthresh=points["mean"].max(), linscale=3)
-        axis.yaxis.set_major_formatter("{x:,g}")
 
 
 def _places(cases: list[Case]) -> Any:
@@ -133,28 +213,3 @@ def _places(cases: list[Case]) -> Any:
         return np.arange(len(cases), dtype=float)
     values = np.array([case["value"] for case in cases], float)
     return np.log(values) if 0 < 10 * values.min() <= values.max() else values
-
-
-def _draw_ceiling(axis: Any, ceiling: pd.DataFrame, cases: list[Case]) -> None:
-    means = ceiling.groupby("value")["all_words_bits"].mean()[[case["value"] for case in cases]]
-    x = np.arange(len(cases))
-    axis.hlines(means, x - 0.4, x + 0.4, "grey", "dashed", lw=1)
-    above = {"xytext": (0, 2), "textcoords": "offset points", "ha": "center", "va": "bottom"}
-    axis.annotate("all words", (0, means.iloc[0]), color="dimgrey", size=7, **above)
-
-
-def _write_notes(
-    figure: Figure, runs: pd.DataFrame, legend: Legend, experiments: list[str], any_failed: bool
-) -> None:
-    planned = {name: legend["cases"][name][0]["repetitions"] for name in experiments}
-    counts = ", ".join(
-        f"{count} ({EXPERIMENTS[name].title.lower()})" for name, count in planned.items()
-    )
-    if len(set(planned.values())) == 1:
-        counts = str(planned[experiments[0]])
-    lead = f"Mean and standard deviation. Runs per point: {counts}."
-    if any_failed:
-        lead += " A failed run counts as an F1 of 0 and as 0 bits, and in nothing else."
-    width = int(figure.get_figwidth() * _CHARACTERS_AN_INCH)
-    notes = [textwrap.fill(note, width) for note in [lead, *caveats(runs, legend, experiments)]]
-    figure.text(0.01, -0.01, "\n".join(notes), va="top", size=7.5, color="#444444")

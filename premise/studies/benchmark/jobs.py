@@ -2,24 +2,25 @@
 
 import json
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
-
-from tqdm import tqdm
 
 from premise.bench.contract import Task
 from premise.bench.digests import digest
 from premise.bench.isolation import Limits, Record, isolate
+from premise.bench.problem import Problem
 from premise.bench.registry import Miner, find_miners
-from premise.bench.scores import all_words_bits, halves
 from premise.core.dataset import Dataset
 from premise.errors import InputError
 from premise.io.atomic import write_text
+from premise.progress import Progress
 from premise.result import Result
+from premise.studies.benchmark.cases import Case, Job, seeds_of
 from premise.studies.benchmark.corpora import load_source, load_vectors
-from premise.studies.benchmark.experiments import EXPERIMENTS, Trial
-from premise.studies.benchmark.plan import Case, Job
+from premise.studies.benchmark.experiments import EXPERIMENTS
+from premise.studies.benchmark.records import pack, write_records
 
 _TRIES = 3
 """A miner that finishes none of this many runs at a value is spared the rest."""
@@ -30,7 +31,7 @@ _WARM_UP = Limits(seconds=900, memory_mb=16_000)
 def run_job(
     job: Job, output: Path, vectors: Mapping[str, str] | None = None, inputs: Sequence[str] = ()
 ) -> None:
-    """Write a JSON list with one record a run. `vectors` has a stored matrix for each data set.
+    """Write one record a run, with its patterns. `vectors` has a stored matrix for each data set.
 
     Finished runs wait in a folder beside `output`, where a job that was killed finds them again
     unless it or one of the `inputs` files has changed.
@@ -38,15 +39,11 @@ def run_job(
     stamp = json.dumps([job, [Path(file).stat().st_mtime_ns for file in inputs]])
     journal = output.with_suffix(".unfinished") / digest([stamp.encode()])
     journal.mkdir(parents=True, exist_ok=True)
-    runs = [
-        (case, seed, journal / f"{case['value']}-{seed}.json")
-        for case in job["cases"]
-        for seed in range(job["seed"], job["seed"] + case["repetitions"])
-    ]
+    runs = [(case, seed, journal / f"{at}.json") for at, (case, seed) in enumerate(seeds_of(job))]
     ending: Record = {}
     if not all(path.exists() for *_, path in runs):
-        datasets = _load_datasets(job["cases"])
-        miner = find_miners(job["folders"], job["commands"])[job["miner"]]
+        datasets = load_datasets(job["cases"])
+        miner = find_miners(job["folders"], job["commands"])[job["base"]]
 
         def run_all(_: None) -> Record:
             try:
@@ -58,46 +55,50 @@ def run_job(
         ending = isolate(miner.warm_up, run_all, _WARM_UP)
         if "refused" in ending:
             raise InputError(f"benchmark.{job['experiment']}: {ending['refused']}")
+    about = {"experiment": job["experiment"], "miner": job["miner"]}
     records = [
-        {"experiment": job["experiment"], "miner": job["miner"], "value": case["value"]}
-        | {"seed": seed, **(json.loads(path.read_bytes()) if path.exists() else ending)}
+        about
+        | {"value": case["value"], "corpus": case["corpus"], "seed": seed}
+        | {"options": job["options"]}
+        | (json.loads(path.read_bytes()) if path.exists() else ending)
         for case, seed, path in runs
     ]
-    write_text(output, json.dumps(records))
+    write_records(records, output)
     shutil.rmtree(journal.parent)
 
 
-def ceiling(cases: Sequence[Case], first_seed: int) -> list[Record]:
-    """The all-words regression on the splits that the miners get."""
-    datasets = _load_datasets(cases)
-    return [
-        {"value": case["value"], "seed": seed}
-        | {"all_words_bits": all_words_bits(*halves(datasets[case["value"]], seed))}
-        for case in cases
-        for seed in range(first_seed, first_seed + case["repetitions"])
-    ]
-
-
-def _load_datasets(cases: Sequence[Case]) -> dict[float | str, Dataset]:
+def load_datasets(cases: Iterable[Case]) -> dict[float | str, Dataset]:
     sources = {repr(case["source"]): case["source"] for case in cases}
     loaded = {key: load_source(source) for key, source in sources.items() if source}
     return {case["value"]: loaded[repr(case["source"])] for case in cases if case["source"]}
 
 
-def _run_one(job: Job, miner: Miner, trial: Trial, seed: int) -> Record:
-    spent = []  # the online code mines several times
+def _run_one(job: Job, miner: Miner, problem: Problem, seed: int) -> Record:
+    found: list[Result | None] = []  # the online code mines several times
+    spent = {"seconds": 0.0, "cpu_seconds": 0.0}
 
-    def mine(dataset: Dataset, vectors: Any) -> Result:
-        task = Task(dataset, vectors, seed, job["threads"], job["options"])
-        result, seconds = miner.run_timed(task)
-        spent.append(seconds)
+    def mine(dataset: Dataset) -> Result:
+        task = Task(dataset, problem.vectors, seed, job["threads"], job["options"])
+        found.append(None)  # stays if the miner refuses these rows
+        result, seconds, cpu_seconds = miner.run_timed(task)
+        found[-1] = result
+        spent["seconds"] += seconds
+        spent["cpu_seconds"] += cpu_seconds
         return result
 
-    return isolate(
-        lambda: trial.run(mine),
-        lambda found: {**trial.score(found), "seconds": sum(spent)},
-        Limits(job["timeout_seconds"], job["memory_mb"]),
-    )
+    def run() -> object:
+        if job["experiment"] != "online":
+            return mine(problem.dataset)
+        from premise.rda.patterns import online_pattern_bits
+
+        return online_pattern_bits(problem.dataset, mine, seed)
+
+    def describe(_: object) -> Record:
+        lists = [pack(result) if result else [] for result in found]
+        return {key: round(value, 4) for key, value in spent.items()} | {"found": lists}
+
+    record = isolate(run, describe, Limits(job["timeout_seconds"], job["memory_mb"]))
+    return record | {"problem": problem.fingerprint}
 
 
 def _run_missing(
@@ -108,11 +109,8 @@ def _run_missing(
     vectors: Mapping[Any, str],
 ) -> None:
     experiment = EXPERIMENTS[job["experiment"]]
-    if experiment.needs_flags:
-        import sklearn.linear_model  # noqa: F401 (once here, not again in every run's process)
-
     outcomes: dict[Any, list[str]] = {}
-    for case, seed, path in tqdm(runs, desc=f"{job['experiment']}, {miner.name}", mininterval=5):
+    for case, seed, path in Progress(runs, desc=f"{job['experiment']}, {job['miner']}"):
         value = case["value"]
         earlier = outcomes.setdefault(value, [])
         if path.exists():
@@ -121,10 +119,9 @@ def _run_missing(
         if len(earlier) >= _TRIES and "done" not in earlier:
             record = {"outcome": "not run", "message": f"none of the first {_TRIES} finished"}
         else:
-            setting: Any = value if experiment.axis else None
+            problem = experiment.pose(datasets.get(value), value, seed)
             if value in vectors:
-                setting = load_vectors(vectors[value], datasets[value])
-            trial = experiment.trial(datasets.get(value), setting, seed)
-            record = _run_one(job, miner, trial, seed)
+                problem = replace(problem, vectors=load_vectors(vectors[value], datasets[value]))
+            record = _run_one(job, miner, problem, seed)
         write_text(path, json.dumps(record))
         earlier.append(record["outcome"])

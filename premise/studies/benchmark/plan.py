@@ -1,13 +1,18 @@
 """From the config to jobs: one for each experiment and miner, holding all its values and seeds."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypedDict
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 from premise.bench.digests import code_digest
-from premise.bench.registry import BUILT_IN, Miner, find_miners
+from premise.bench.registry import BUILT_IN, Miner, checked_name, find_miners
 from premise.errors import InputError
+from premise.studies.benchmark.cases import Case, Job, Legend, seeds_of
 from premise.studies.benchmark.corpora import Source, choose_datasets, own_flags
-from premise.studies.benchmark.experiments import EXPERIMENTS
+from premise.studies.benchmark.experiments import EXPERIMENTS, TASKS
+from premise.studies.benchmark.records import SUFFIX, read_records
 
 Panel = tuple[str, str]
 """An experiment and a metric."""
@@ -16,14 +21,18 @@ _PAPER = ("length", "shift", "label_noise", "clauses")
 FIGURES: dict[str, list[Panel]] = {
     "figure2": [(name, "f1") for name in _PAPER],
     "figure2_soft": [(name, "soft_f1") for name in _PAPER],
+    "figure2_rows": [(name, "row_f1") for name in _PAPER],
     "new_sweeps": [
         ("natural", "f1"),
         ("imbalance", "f1"),
         ("shuffled", "false_alarm"),
-        ("natural", "soft_f1"),
+        ("natural", "row_f1"),
     ],
+    "tasks": [(name, "row_f1") for name in TASKS],
     "growth": [
-        (name, metric) for name in ("rows", "vocabulary") for metric in ("f1", "seconds", "peak_mb")
+        (name, metric)
+        for name in ("rows", "vocabulary")
+        for metric in ("f1", "cpu_seconds", "peak_mb")
     ],
     "real_flags": [
         ("held_out", "held_out_bits"),
@@ -31,40 +40,8 @@ FIGURES: dict[str, list[Panel]] = {
         ("held_out", "patterns"),
         ("online", "online_bits"),
     ],
+    "bits_by_patterns": [("held_out", "bits_by_patterns")],
 }
-
-
-class Case(TypedDict):
-    value: float | str
-    source: Source | None
-    repetitions: int
-
-
-class Job(TypedDict):
-    """All that decides a job's results and nothing else, so that a change reruns only it."""
-
-    experiment: str
-    miner: str
-    folders: list[str]
-    commands: dict[str, str]
-    options: dict[str, Any]
-    cases: list[Case]
-    seed: int
-    threads: int
-    timeout_seconds: float
-    memory_mb: int
-    digest: str
-
-
-class Legend(TypedDict):
-    """What figures and tables need beside the runs."""
-
-    miners: dict[str, str]
-    """Labels by name."""
-    cases: dict[str, list[Case]]
-    """For each experiment, what a miner without limits runs."""
-    options: dict[tuple[str, str], dict[str, Any]]
-    """What the config sets, by experiment and miner."""
 
 
 class Plan:
@@ -79,26 +56,44 @@ class Plan:
             name: entry["command"] for name, entry in self._entries.items() if "command" in entry
         }
         self.miners = self._choose_miners()
+        self._check_names("experiments", "experiment", EXPERIMENTS)
+        self._check_names("tasks", "task", TASKS)
         every_case = {name: self._cases(name) for name in EXPERIMENTS}
         self._check_repetitions(every_case)
-        self.cases = {
-            name: cases
-            for name, cases in every_case.items()
-            if cases and name in self.settings["experiments"]
-        }
-        self.digest = code_digest("premise.studies.benchmark.jobs")
+        wanted = EXPERIMENTS if (named := self.settings["experiments"]) is None else named
+        self.cases = {name: cases for name, cases in every_case.items() if cases and name in wanted}
+        self._digest = code_digest("premise.studies.benchmark.jobs")
         jobs = (self._job(name, miner) for name in self.cases for miner in self.miners.values())
         self.jobs = {(job["experiment"], job["miner"]): job for job in jobs if job["cases"]}
         if not self.jobs:
             raise InputError("benchmark.experiments: none of them has anything to run")
+        self.miners = {name: self.miners[name] for _, name in self.jobs}
+        self.cases = {name: self.cases[name] for name, _ in self.jobs}
+        self.stored = self._find_stored()
+        """The files of the jobs that need not run, by experiment and miner."""
 
-    def figures(self) -> dict[str, list[Panel]]:
-        """Those with a panel whose experiment runs."""
-        panels = {
-            name: [panel for panel in panels if panel[0] in self.cases]
-            for name, panels in FIGURES.items()
+    def figures(self) -> dict[str, tuple[list[Panel], list[str]]]:
+        """Each one's panels and miners, if it has a panel whose experiment runs."""
+        figures = {name: (panels, list(self.miners)) for name, panels in FIGURES.items()}
+        for name, entry in self.settings["figures"].items():
+            place = f"benchmark.figures.{checked_name(name)}"
+            for key, kind, known in (("like", "figure", FIGURES), ("miners", "miner", self.miners)):
+                names = entry[key] if key == "miners" else [entry[key]]
+                _refuse_unknown(f"{place}.{key}", kind, names, known)
+            figures[name] = FIGURES[entry["like"]], entry["miners"]
+        return {
+            name: (kept, miners)
+            for name, (panels, miners) in figures.items()
+            if (kept := [panel for panel in panels if panel[0] in self.cases])
         }
-        return {name: kept for name, kept in panels.items() if kept}
+
+    def jobs_of(self, experiment: str) -> list[Job]:
+        return [job for (name, _), job in self.jobs.items() if name == experiment]
+
+    def stored_scores(self, experiment: str) -> list[Path]:
+        """The earlier study's file, if one of this experiment's jobs is taken from there."""
+        is_used = any(name == experiment for name, _ in self.stored)
+        return [Path(self.settings["stored"], "scores", experiment + SUFFIX)] if is_used else []
 
     def tables(self) -> list[str]:
         whole = {case["value"] for case in self.cases.get("whole", [])}
@@ -110,6 +105,7 @@ class Plan:
             miners={name: miner.label for name, miner in self.miners.items()},
             cases=self.cases,
             options={key: job["options"] for key, job in self.jobs.items()},
+            stored=list(dict.fromkeys(miner for _, miner in self.stored)),
         )
 
     def minutes(self, experiment: str, miner: str) -> int:
@@ -118,29 +114,74 @@ class Plan:
         runs = 1 + sum(case["repetitions"] for case in job["cases"])
         return min(10 + int(runs * job["timeout_seconds"] / 60), self.settings["job_minutes"])
 
+    def _check_names(self, key: str, kind: str, known: Mapping[str, object]) -> None:
+        _refuse_unknown(f"benchmark.{key}", kind, self.settings[key] or [], known)
+
     def _choose_miners(self) -> dict[str, Miner]:
         """One that needs an option, such as a program's path, waits until the config names it."""
-        found = find_miners(self.settings["folders"], self._commands)
-        for key in ("miners", "only"):
-            for name in self.settings[key]:
-                if name not in found:
-                    raise InputError(
-                        f"benchmark.{key}: there is no miner {name!r}; "
-                        f"the miners are {', '.join(found)}"
-                    )
-                entry = self._entries.get(name, {})
-                found[name].check_options(entry.get("planted_options", {}))
-                if unset := found[name].unset(entry.get("options", {})):
-                    raise InputError(f"benchmark.miners.{name}.options needs {', '.join(unset)}")
+        bases = find_miners(self.settings["folders"], self._commands)
+        found = dict(bases)
+        for name, entry in self._entries.items():
+            if "miner" in entry:
+                _refuse_unknown(f"benchmark.miners.{name}.miner", "miner", [entry["miner"]], bases)
+                found[name] = replace(bases[entry["miner"]], name=checked_name(name), label=name)
+        for key in ("miners", "only", "rerun"):
+            self._check_names(key, "miner", found)
+        for name in [*self._entries, *self.settings["only"]]:
+            entry = self._entries.get(name, {})
+            found[name] = replace(found[name], label=entry.get("label", found[name].label))
+            found[name].check_options(entry.get("planted_options", {}))
+            if unset := found[name].unset(entry.get("options", {})):
+                raise InputError(f"benchmark.miners.{name}.options needs {', '.join(unset)}")
         return {
             name: found[name]
             for name in self.settings["only"] or found
             if name in self._entries or not found[name].unset({})
         }
 
+    def _find_stored(self) -> dict[tuple[str, str], Path]:
+        """A job is stored if all its runs are, on the same data sets and with the same options."""
+        if not self.settings["stored"]:
+            return {}
+        folder = Path(self.settings["stored"])
+        if not (folder / "scores").is_dir():
+            raise InputError(
+                f"benchmark.stored: {folder.absolute()} holds no runs; name a study's folder "
+                "`benchmark`, such as a clone's results/snapshot/benchmark"
+            )
+        options = {
+            tuple(run[key] for key in ("experiment", "miner", "corpus", "value", "seed")): run[
+                "options"
+            ]
+            for path in (folder / "scores").glob(f"*{SUFFIX}")
+            for run in read_records(path)
+        }
+        return {
+            (experiment, miner): path
+            for (experiment, miner), job in self.jobs.items()
+            if miner not in self.settings["rerun"]
+            and (path := folder / "runs" / experiment / (miner + SUFFIX)).is_file()
+            and all(
+                options.get((experiment, miner, case["corpus"], case["value"], seed))
+                == job["options"]
+                for case, seed in seeds_of(job)
+            )
+        }
+
     def _cases(self, name: str) -> list[Case]:
-        experiment, grid = EXPERIMENTS[name], self.settings[name]
+        experiment, place = EXPERIMENTS[name], f"tasks.{name}" if name in TASKS else name
+        grid = self.settings["tasks"].get(name, {}) if name in TASKS else self.settings[name]
         repetitions = grid.get("repetitions", self.settings["repetitions"])
+
+        def case(value: float | str, corpus: str) -> Case:
+            source = self._sources.get(corpus)
+            label = value if isinstance(value, str) else f"{value:,g}"
+            if source and experiment.axis is None:
+                label = source["label"]
+            return Case(
+                value=value, label=label, corpus=corpus, source=source, repetitions=repetitions
+            )
+
         if experiment.axis is None:
             names = choose_datasets(
                 self._sources,
@@ -148,16 +189,13 @@ class Plan:
                 f"benchmark.{name}.datasets",
                 need_flags=experiment.needs_flags,
             )
-            return [Case(value=n, source=self._sources[n], repetitions=repetitions) for n in names]
-        source = None
+            return [case(dataset, dataset) for dataset in names]
+        corpus = ""
         if experiment.on_corpus:
-            key = f"benchmark.{name}.corpus" if "corpus" in grid else "benchmark.corpus"
+            key = f"benchmark.{place}.corpus" if "corpus" in grid else "benchmark.corpus"
             corpus = grid.get("corpus", self.settings["corpus"])
             choose_datasets(self._sources, [corpus], key, need_flags=False)
-            source = self._sources[corpus]
-        return [
-            Case(value=value, source=source, repetitions=repetitions) for value in grid["values"]
-        ]
+        return [case(value, corpus) for value in grid.get("values", experiment.values)]
 
     def _check_repetitions(self, every_case: Mapping[str, list[Case]]) -> None:
         scopes = {"all", *every_case}
@@ -183,23 +221,32 @@ class Plan:
             if repetitions:
                 cases.append(Case({**case, "repetitions": repetitions}))
         is_added = miner.path and miner.path.parent != BUILT_IN
+        base, task = entry.get("miner", miner.name), EXPERIMENTS[experiment].module
         return Job(
             experiment=experiment,
             miner=miner.name,
+            base=base,
             folders=self.settings["folders"] if is_added else [],
-            commands={name: line for name, line in self._commands.items() if name == miner.name},
+            commands={name: line for name, line in self._commands.items() if name == base},
             options=with_truth if EXPERIMENTS[experiment].has_truth else options,
             cases=cases,
             seed=entry["seed"],
             threads=entry["threads"],
             timeout_seconds=entry["timeout_seconds"],
             memory_mb=entry["memory_mb"],
-            digest=f"{miner.digest}-{self.digest}",
+            digest="-".join([miner.digest, self._digest, *([_task_digest(task)] if task else [])]),
         )
 
 
-def files_of(cases: Iterable[Case]) -> list[str]:
-    return sorted({file for case in cases if case["source"] for file in case["source"]["files"]})
+_task_digest = cache(code_digest)
+
+
+def _refuse_unknown(place: str, kind: str, names: Iterable[str], known: Iterable[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(
+                f"{place}: there is no {kind} {name!r}; the {kind}s are {', '.join(known)}"
+            )
 
 
 def _scope(experiment: str, case: Case) -> str:

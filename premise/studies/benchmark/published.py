@@ -16,6 +16,8 @@ _METHODS = {
     **dict.fromkeys(["grab", "grab_original"], "GRAB"),
     "tree": "Tree",
     "subgroup": "Subgroup",
+    "classy": "Classy",
+    "ripper": "Ripper",
 }
 # Patterns, their mean length and, where the paper gives it, how many lean to errors.
 _TABLE_2 = {
@@ -29,6 +31,16 @@ _TABLE_2 = {
     ("lxmert", "Subgroup"): (100, 2.52, None),
     ("lxmert", "SPuManTE"): (951, 3.90, None),
     ("lxmert", "GRAB"): (1, 1.0, None),
+    # Counted in the authors' lists for the paper's final version. Ripper's one rule on Visual7W
+    # is empty.
+    ("visual7w", "Classy"): (19, 1.26, None),
+    ("visual7w", "Ripper"): (1, 0.0, None),
+    ("visual7w", "Cortana"): (15, 2.27, None),
+    ("visual7w", "C-SALT"): (10, 3.90, None),
+    ("lxmert", "Classy"): (36, 1.28, None),
+    ("lxmert", "Ripper"): (3, 3.00, None),
+    ("lxmert", "Cortana"): (2, 3.00, None),
+    ("lxmert", "C-SALT"): (11, 4.18, None),
 }
 # Each pattern, a space between its clauses, with the example that the paper prints.
 TABLE_3 = {
@@ -64,10 +76,18 @@ VERDICTS = ("exact", "inside a longer one", "other clause words", "not found")
 
 
 def table_2(runs: pd.DataFrame) -> pd.DataFrame:
+    """A published method that we do not run has a row under its own name."""
     sizes = ["patterns", "mean_length", "error_patterns"]
-    ours = _whole(runs)[["dataset", "miner", "outcome", "rows", "tokens", *sizes, "seconds"]]
+    times = ["seconds", "cpu_seconds"]
+    ours = _whole(runs)[["dataset", "miner", "outcome", "rows", "tokens", *sizes, *times]]
+    only_published = [
+        {"dataset": dataset, "miner": method, "outcome": "not run"}
+        for dataset, method in _TABLE_2
+        if method not in _METHODS.values() and dataset in set(ours["dataset"])
+    ]
+    ours = pd.concat([ours, pd.DataFrame(only_published)], ignore_index=True)
     published = [
-        _TABLE_2.get((dataset, _METHODS.get(miner, "")), (None,) * 3)
+        _TABLE_2.get((dataset, _METHODS.get(miner, miner)), (None,) * 3)
         for dataset, miner in zip(ours["dataset"], ours["miner"], strict=True)
     ]
     return ours.join(pd.DataFrame(published, ours.index, sizes, float).add_prefix("published_"))
@@ -80,7 +100,7 @@ def table_3(runs: pd.DataFrame) -> pd.DataFrame:
             wanted = parse(text)
             verdict, match = run.outcome, Clauses()
             if run.outcome == "done":
-                found = [clauses for clauses, direction, *_ in run.found if direction == "error"]
+                found = [clauses for clauses, _, leans, *_ in run.found if leans == "error"]
                 verdict, match = look_for(wanted, [tuple(map(tuple, each)) for each in found])
             published = format_clauses(wanted)
             rows.append(
@@ -119,9 +139,9 @@ def look_for(wanted: Clauses, found: Sequence[Clauses]) -> tuple[str, Clauses]:
 def found_patterns(runs: pd.DataFrame) -> pd.DataFrame:
     """Every miner's patterns on every whole data set."""
     rows = [
-        (run.dataset, run.miner, format_clauses(clauses), *counts)
+        (run.dataset, run.miner, *described)
         for run in _whole(runs).query("outcome == 'done'").itertuples()
-        for clauses, *counts in run.found
+        for _, *described in run.found
     ]
     columns = ["dataset", "miner", "pattern", "direction", "n_errors", "n_correct"]
     return pd.DataFrame(rows, columns=columns)

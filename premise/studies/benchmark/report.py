@@ -1,198 +1,283 @@
-"""The pages: the leaderboard, and our results beside the paper's Tables 2 and 3."""
+"""The pages: the leaderboard, the figures, and our results beside the paper's Tables 2 and 3."""
 
 from collections.abc import Mapping
 from itertools import groupby
-from math import nan
+from pathlib import Path
 
 import pandas as pd
 
 from premise.bench.isolation import FAILURES
-from premise.report.markdown import bullets, document, escape, number, table
+from premise.report.document import Block, Document, Image, Section
+from premise.report.study import PREMISE_PAPER, numbers, opening, quoted, table_of, words
 from premise.report.wording import count
+from premise.studies.benchmark.cases import Case, Legend
 from premise.studies.benchmark.experiments import EXPERIMENTS
-from premise.studies.benchmark.plan import Case, Legend
 from premise.studies.benchmark.published import VERDICTS
-from premise.studies.benchmark.tables import RANKED, case_label, caveats, corpus_label
+from premise.studies.benchmark.ranking import Standings, means_over
+from premise.studies.benchmark.scoring import METRICS
+from premise.studies.benchmark.tables import all_words, caveats, corpus_label
+
+_AUTHORS = " (Hedderich, Fischer, Klakow and Vreeken)"
+_RANKINGS = {
+    "f1": (
+        "Planted patterns, by exact words",
+        "Strict F1: a pattern counts only with exactly the planted clauses.",
+    ),
+    "row_f1": (
+        "Planted causes, by rows",
+        "F1 of the rows that a miner's error patterns cover, against those of the causes.",
+    ),
+}
+_RANK = words(
+    "rank",
+    "One more than the number of miners that are better in a paired t-test over seeds, each at "
+    "5%. = marks a tie. A miner that left out an experiment has none.",
+)
+_INTERVAL = words("95% interval", "Student's, over the seeds.")
 
 
 def leaderboard_page(
-    board: pd.DataFrame, runs: pd.DataFrame, ceiling: pd.DataFrame, legend: Legend
-) -> str:
+    runs: pd.DataFrame, standings: Mapping[str, Standings], legend: Legend
+) -> Document:
     cases = legend["cases"]
     real = {case["value"]: case for name in ("held_out", "online") for case in cases.get(name, [])}
-    remarks = caveats(runs, legend, cases)
-    return document(
-        "# Leaderboard",
-        _planted(board, legend) if "f1" in board else "",
-        _shuffled(board, runs, cases["shuffled"]) if "shuffled" in cases else "",
-        "## Real flags" if real else "",
-        "Each miner sees a random half of the rows. A logistic regression on its patterns then "
-        "saves bits on the other half's flags, over the base rate; a pattern holds up if its "
-        "one-sided p there is below 0.05. Online bits are those saved when the flags are sent "
-        "block by block, each with the patterns of the blocks before it."
-        if real
-        else "",
-        *(_real(board, ceiling, case) for case in real.values()),
-        "## Options, limits and failures" if remarks else "",
-        "A failed run has found nothing: it counts as an F1 of 0, and as 0 bits."
-        if runs["outcome"].isin(FAILURES).any()
-        else "",
-        bullets(remarks),
+    sections = [_planted(standings[key], key, legend) for key in _RANKINGS if key in standings]
+    if "row_f1" in standings:
+        sections.append(_other_means(runs, standings["row_f1"], legend))
+    if "shuffled" in cases:
+        sections.append(_shuffled(runs, legend))
+    sections += [_real(runs, standings, case, legend) for case in real.values()]
+    if remarks := caveats(runs, legend, cases):
+        failed = runs["outcome"].isin(FAILURES).any()
+        note = "A failed run has found nothing: it counts as an F1 of 0, and as 0 bits."
+        sections.append(Section("Options, limits and failures", remarks, note if failed else ""))
+
+    titles = {key: title.lower() for key, (title, _) in _RANKINGS.items()}
+    titles |= {f"held_out/{name}": case["label"] for name, case in real.items()}
+    firsts = [
+        f"{titles[key]}: {', '.join(map(legend['miners'].get, best))}"
+        for key, each in standings.items()
+        if len(best := each.table.index[each.table["rank"] == 1])
+    ]
+    stored = ", ".join(legend["miners"][name] for name in legend["stored"])
+    return Document(
+        "Leaderboard",
+        opening(
+            "Which miner best finds what causes a model's errors?",
+            f"First, alone or in a tie, on {'; on '.join(firsts)}."
+            if firsts
+            else "None is ranked.",
+            ["the comparison of ", PREMISE_PAPER, f"{_AUTHORS}, with more miners and tasks."],
+            "Each ranking counts only the problems that all its ranked miners ran."
+            + (f" Runs of an earlier study stand for {stored}." if stored else ""),
+        ),
+        sections,
     )
 
 
-def _planted(board: pd.DataFrame, legend: Legend) -> str:
-    sweeps = [name for name in RANKED if name in legend["cases"] and name != "natural"]
-    columns = {EXPERIMENTS[name].title: f"f1/{name}" for name in sweeps} | {
-        f"Natural, {case_label(case)}": f"natural/{case['value']}/f1"
-        for case in legend["cases"].get("natural", [])
-    }
+def _with_ranks(standings: Standings, style: str) -> pd.DataFrame:
+    table = standings.table
+    is_tied = table["rank"].duplicated(keep=False)
+    ranks = table["rank"].map("{:.0f}".format, "ignore")
+    ends = table[["low", "high"]].dropna()
+    intervals = [f"{low:{style}} to {high:{style}}" for low, high in ends.to_numpy()]
+    return table.assign(
+        rank=ranks.mask(is_tied, ranks.map("{}=".format, "ignore")),
+        interval=pd.Series(intervals, ends.index, object),
+    )
+
+
+def _planted(standings: Standings, metric: str, legend: Legend) -> Section:
+    title, meaning = _RANKINGS[metric]
+    problems = standings.problems
+    names = [name for name in legend["cases"] if name in set(problems["experiment"])]
+    table = table_of(
+        _with_ranks(standings, ".3f").rename_axis("miner").reset_index(),
+        rank=_RANK,
+        miner=words("miner", names=legend["miners"]),
+        mean=numbers("mean", ".3f", "Every experiment weighs the same, and within it every value."),
+        interval=_INTERVAL,
+        **{name: numbers(EXPERIMENTS[name].title.lower(), ".2f") for name in names},
+    )
     corpora = "; ".join(
-        f"{corpus} ({', '.join(EXPERIMENTS[name].title.lower() for name in names)})"
-        for corpus, names in groupby(sweeps, lambda name: corpus_label(name, legend))
+        f"{corpus} ({', '.join(EXPERIMENTS[name].title.lower() for name in alike)})"
+        for corpus, alike in groupby(names, lambda name: corpus_label(name, legend))
+        if corpus
     )
-    miners = board.to_dict("records")
-    scores = [
-        {"#": miner["rank"] or "-", "Miner": miner["label"], "Mean": number(miner["f1"], ".3f")}
-        | {title: number(miner[key], ".3f") for title, key in columns.items()}
-        for miner in miners
-    ]
-    details = [
-        {
-            "Miner": miner["label"],
-            "Soft F1": number(miner["soft_f1"], ".3f"),
-            "Precision": number(miner["precision"], ".3f"),
-            "Recall": number(miner["recall"], ".3f"),
-            "Patterns": number(miner["patterns"], ",.1f"),
-            "Seconds": number(miner["seconds"], ",.3f"),
-            "Peak MB added": number(miner["peak_mb"], ",.0f"),
+    note = (
+        f"{meaning} {count(len(problems), 'problem')} on "
+        f"{count(problems['seed'].nunique(), 'seed')}, the same for all."
+    )
+    return Section(title, [table], f"{note} Corpora: {corpora}." if corpora else note)
+
+
+def _other_means(runs: pd.DataFrame, standings: Standings, legend: Legend) -> Section:
+    """Every metric that planted problems have, so a new score appears here."""
+    means = means_over(runs, standings, [key for key in METRICS if key not in _RANKINGS])
+    means = means.reindex(standings.table.index).dropna(axis=1, how="all")
+    means = means.drop(columns=["seconds", "error_patterns"], errors="ignore")
+    shown = {
+        key: numbers(METRICS[key], ",.1f" if means[key].max() > 50 else ".3f") for key in means
+    }
+    miner = words("miner", names=legend["miners"])
+    table = table_of(means.rename_axis("miner").reset_index(), miner=miner, **shown)
+    return Section("Other means over the same runs", [table])
+
+
+def _shuffled(runs: pd.DataFrame, legend: Legend) -> Section:
+    own = runs[runs["experiment"] == "shuffled"].dropna(subset="false_alarm")
+    alarms = own.groupby(["miner", "value"], sort=False)["false_alarm"]
+    cells = alarms.apply(lambda each: f"{each.sum():.0f} of {len(each)}").unstack()
+    shown = {f"on {case['value']}": words(case["label"]) for case in legend["cases"]["shuffled"]}
+    cells = cells.add_prefix("on ").reindex(columns=list(shown)).reset_index()
+    table = table_of(cells, miner=words("miner", names=legend["miners"]), **shown)
+    note = "Runs that report any pattern, where the right answer is none."
+    return Section("Shuffled flags", [table], note)
+
+
+def _real(
+    runs: pd.DataFrame, standings: Mapping[str, Standings], case: Case, legend: Legend
+) -> Section:
+    own = runs[runs["value"] == case["value"]]
+    frame = own.groupby("miner")[["online_bits"]].mean().dropna()
+    shown = {"miner": words("miner", names=legend["miners"])}
+    note = ""
+    if ranked := standings.get(f"held_out/{case['value']}"):
+        means = means_over(
+            own, ranked, ["bits_of_10", "patterns", "share_confirmed", "cpu_seconds"]
+        )
+        reference = all_words(own).merge(ranked.problems)["all_words_bits"]
+        frame = _with_ranks(ranked, ",.0f").join(means).join(frame)
+        shown = {
+            "rank": _RANK,
+            **shown,
+            "mean": numbers(
+                "held-out bits",
+                meaning="What a logistic regression on the patterns saves on the flags of the "
+                "half that is held out, over the base rate.",
+            ),
+            "interval": _INTERVAL,
+            "bits_of_10": numbers("of the first 10"),
+            "patterns": numbers("patterns", ",.1f"),
+            "share_confirmed": numbers(
+                "confirmed", ".0%", "Patterns with a one-sided p below 0.05 on the held-out half."
+            ),
+            "cpu_seconds": numbers("CPU seconds", ",.2f"),
         }
-        for miner in miners
+        note = (
+            f"Means over {count(len(reference), 'split')}. A regression on all words saves "
+            f"{reference.mean():,.0f} bits."
+        )
+    if frame["online_bits"].notna().any():
+        shown["online_bits"] = numbers(
+            "online bits",
+            meaning="Saved when the flags are sent block by block, each with the patterns of the "
+            "blocks before it.",
+        )
+    table = table_of(frame.rename_axis("miner").reset_index(), **shown)
+    return Section(f"Real flags: {case['label']}", [table], note)
+
+
+def figures_page(captions: Mapping[Path, str]) -> Document:
+    sections = [
+        Section(path.stem, [Image(path, path.stem)], text) for path, text in captions.items()
     ]
-    return document(
-        "## Planted patterns",
-        "Strict F1. In the mean every sweep weighs the same, the natural patterns counting as one."
-        + (f" Corpora: {escape(corpora)}." if corpora else ""),
-        table(scores),
-        "Other means over the same runs:",
-        table(details),
-    ).rstrip()
+    return Document("Figures", [], sections)
 
 
-def _shuffled(board: pd.DataFrame, runs: pd.DataFrame, cases: list[Case]) -> str:
-    def alarms(miner: str, case: Case) -> str:
-        at = (runs["miner"] == miner) & (runs["value"] == case["value"])
-        alarm = runs.loc[at, "false_alarm"].dropna()
-        return f"{alarm.sum():.0f} of {len(alarm)}" if len(alarm) else "-"
-
-    rows = [
-        {"Miner": label} | {case_label(case): alarms(miner, case) for case in cases}
-        for miner, label in zip(board["miner"], board["label"], strict=True)
-    ]
-    lead = "Runs that report any pattern, where the right answer is none."
-    return document("## Shuffled flags", lead, table(rows)).rstrip()
-
-
-def _real(board: pd.DataFrame, ceiling: pd.DataFrame, case: Case) -> str:
-    name = case["value"]
-    splits = ceiling.loc[ceiling["value"] == name, "all_words_bits"]
-    most = splits.mean() if len(splits) else nan
-    bits = f"held_out/{name}/held_out_bits"
-    miners = board.sort_values(bits, ascending=False) if bits in board else board
-    rows = [
-        {
-            "Miner": miner["label"],
-            "Held-out bits": number(miner.get(bits), ",.0f"),
-            "Share of all words": number(miner.get(bits, nan) / most if most > 0 else nan, ".0%"),
-            "Patterns": number(miner.get(f"held_out/{name}/patterns"), ",.1f"),
-            "Hold up": number(miner.get(f"held_out/{name}/share_confirmed"), ".0%"),
-            "Seconds": number(miner.get(f"held_out/{name}/seconds"), ",.3f"),
-            "Online bits": number(miner.get(f"online/{name}/online_bits"), ",.0f"),
-        }
-        for miner in miners.to_dict("records")
-    ]
-    lead = f"Means over {count(len(splits), 'split')}. All words together save {most:,.0f} bits."
-    heading = f"### {escape(case_label(case))}"
-    return document(heading, lead if len(splits) else "", table(rows)).rstrip()
-
-
-def lists_page(frame: pd.DataFrame, labels: Mapping[str, str], vectors: str) -> str:
-    rows = [
-        {
-            "Data set": labels[run.dataset],
-            "Objective": "label, with covariates" if run.run == "covariates" else run.run,
-            "Patterns": run.patterns,
-            "To errors": run.error_patterns,
-            "Bits saved": number(run.saved_bits, ",.0f"),
-            "Patterns (authors' list)": number(run.published_patterns, ",.0f"),
-            "Bits saved (authors' list)": number(run.published_saved_bits, ",.0f"),
-        }
-        for run in frame.itertuples()
-    ]
+def lists_page(frame: pd.DataFrame, labels: Mapping[str, str], vectors: str) -> Document:
+    table = table_of(
+        frame,
+        dataset=words("data set", names=labels),
+        run=words("objective", names={"covariates": "label, with covariates"}),
+        patterns=numbers("patterns"),
+        error_patterns=numbers("to errors"),
+        saved_bits=numbers("bits saved"),
+        published_patterns=numbers("patterns (authors' list)"),
+        published_saved_bits=numbers("bits saved (authors' list)"),
+    )
     note = "The paper objective saves bits on the text, the label objective on the flags alone."
-    return document("# Patterns", _vectors_note(vectors), note, table(rows))
+    return Document(
+        "Patterns", [_vectors_note(vectors)], [Section("Whole data sets", [table], note)]
+    )
 
 
-def table_2_page(frame: pd.DataFrame, runs: pd.DataFrame, legend: Legend, vectors: str) -> str:
-    blocks = ["# Table 2: how many patterns, and how long", _vectors_note(vectors)]
+def table_2_page(frame: pd.DataFrame, runs: pd.DataFrame, legend: Legend, vectors: str) -> Document:
+    sections = []
     for case in legend["cases"]["whole"]:
         own = frame[frame["dataset"] == case["value"]]
-        rows = [
-            {
-                "Miner": legend["miners"][run.miner],
-                "Patterns": number(run.patterns, ",.0f") if run.outcome == "done" else run.outcome,
-                "Patterns (paper)": number(run.published_patterns, ",.0f"),
-                "To errors": number(run.error_patterns, ",.0f"),
-                "To errors (paper)": number(run.published_error_patterns, ",.0f"),
-                "Mean length": number(run.mean_length, ".2f"),
-                "Mean length (paper)": number(run.published_mean_length, ".2f"),
-                "Seconds": number(run.seconds, ",.2f"),
-            }
-            for run in own.itertuples()
-        ]
-        shape = f"{number(own['rows'].max(), ',.0f')} rows, {number(own['tokens'].max(), ',.0f')}"
-        blocks += [f"## {escape(case_label(case))}", f"{shape} tokens.", table(rows)]
-    return document(*blocks, bullets(caveats(runs, legend, ["whole"])))
+        table = table_of(
+            own,
+            miner=words("miner", names=legend["miners"]),
+            outcome=words("run"),
+            patterns=numbers("patterns"),
+            published_patterns=numbers("patterns (paper)"),
+            error_patterns=numbers("to errors"),
+            published_error_patterns=numbers("to errors (paper)"),
+            mean_length=numbers("mean length", ".2f"),
+            published_mean_length=numbers("mean length (paper)", ".2f"),
+            cpu_seconds=numbers("CPU seconds", ",.2f"),
+        )
+        shape = f"{own['rows'].max():,.0f} rows, {own['tokens'].max():,.0f} tokens."
+        sections.append(Section(case["label"], [table], shape if own["rows"].any() else ""))
+    if remarks := caveats(runs, legend, ["whole"]):
+        sections.append(Section("Options, limits and failures", remarks))
+    counts = frame["patterns"].dropna()
+    return Document(
+        "Table 2: how many patterns, and how long",
+        _beside_the_paper(
+            "How long a list does each miner give for real error flags?",
+            f"From {counts.min():,.0f} to {counts.max():,.0f} patterns.",
+            "Table 2",
+            vectors,
+        ),
+        sections,
+    )
 
 
-def table_3_page(frame: pd.DataFrame, legend: Legend, vectors: str) -> str:
-    blocks = [
-        "# Table 3: the published patterns",
-        "Patterns and examples are those that the paper prints. Only patterns that lean to errors "
-        'count. "Inside a longer one" has all the words and more; "other clause words" meets '
-        "every clause, but lacks some of a clause's alternatives.",
-        _vectors_note(vectors),
-    ]
+def table_3_page(frame: pd.DataFrame, legend: Legend, vectors: str) -> Document:
+    sections = []
+    ours = [name for name in ("premise", "premise_label") if name in set(frame["miner"])]
+    told = frame["found"].ne("") & frame["verdict"].ne("exact")
+    frame = frame.assign(cell=frame["verdict"].mask(told, frame["verdict"] + ": " + frame["found"]))
     for case in legend["cases"]["whole"]:
         own = frame[frame["dataset"] == case["value"]]
         if own.empty:
             continue
-        details = []
-        for (published, example), group in own.groupby(["published", "example"], sort=False):
-            details.append(
-                {"Published": published, "Example": example}
-                | {
-                    legend["miners"][run.miner]: _verdict_cell(run.verdict, run.found)
-                    for run in group[group["miner"].isin(["premise", "premise_label"])].itertuples()
-                }
-            )
-        counts = [
-            {"Miner": legend["miners"][miner]}
-            | {
-                verdict: (verdicts == verdict).sum() if verdicts.iloc[0] in VERDICTS else "-"
-                for verdict in VERDICTS
-            }
-            | {"Run": "done" if verdicts.iloc[0] in VERDICTS else verdicts.iloc[0]}
-            for miner, verdicts in own.groupby("miner", sort=False)["verdict"]
-        ]
-        blocks += [f"## {escape(case_label(case))}", table(details), table(counts)]
-    return document(*blocks)
+        cells = own.pivot_table("cell", ["published", "example"], "miner", "first", sort=False)
+        details = table_of(
+            cells.reset_index(),
+            published=quoted("published"),
+            example=words("example"),
+            **{name: words(legend["miners"][name]) for name in ours if name in cells},
+        )
+        counts = pd.crosstab(own["miner"], own["verdict"]).reindex(columns=VERDICTS, fill_value=0)
+        totals = table_of(
+            counts[counts.any(axis=1)].reset_index(),
+            miner=words("miner", names=legend["miners"]),
+            **{verdict: numbers(verdict) for verdict in VERDICTS},
+        )
+        sections.append(Section(case["label"], [details, totals]))
+    exact = frame.loc[frame["miner"] == "premise", "verdict"].eq("exact")
+    answer = f"Our search under its objective finds {exact.sum()} of {len(exact)} exactly."
+    question = "Do the miners find the patterns that the paper prints?"
+    return Document(
+        "Table 3: the published patterns",
+        _beside_the_paper(question, answer if len(exact) else "See below.", "Table 3", vectors),
+        sections,
+        {
+            "exact": "The same clauses. Only patterns that lean to errors count.",
+            "inside a longer one": "A pattern has all the words and more.",
+            "other clause words": "A pattern meets every clause, but lacks some alternatives.",
+        },
+    )
 
 
-def _verdict_cell(verdict: str, found: str) -> str:
-    return f"{verdict}: {found}" if found and verdict != "exact" else verdict
+def _beside_the_paper(question: str, answer: str, part: str, vectors: str) -> list[Block]:
+    work = [f"{part} of ", PREMISE_PAPER, f"{_AUTHORS}."]
+    return opening(question, answer, work, _vectors_note(vectors))
 
 
 def _vectors_note(vectors: str) -> str:
-    ours = f"Word vectors: {escape(vectors)}." if vectors else "No word vectors, so no clauses."
+    ours = f"Word vectors: {vectors}." if vectors else "No word vectors, so no clauses."
     return f"{ours} The paper used FastText's cc.en.300."

@@ -1,36 +1,22 @@
 """From the records of single runs to tidy tables."""
 
-from collections.abc import Iterable
-from math import nan
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from textwrap import shorten
 
 import pandas as pd
 
 from premise.bench.isolation import FAILURES
-from premise.io.text import read_json
+from premise.stats.counts import wilson_interval
+from premise.stats.means import t_margin
+from premise.studies.benchmark.cases import Case, Legend
 from premise.studies.benchmark.experiments import EXPERIMENTS
-from premise.studies.benchmark.plan import Case, Legend
+from premise.studies.benchmark.ranking import Standings, means_over
+from premise.studies.benchmark.records import read_records
+from premise.studies.benchmark.scoring import METRICS
 
-METRICS = {
-    "f1": "strict F1",
-    "soft_f1": "soft F1",
-    "precision": "precision",
-    "recall": "recall",
-    "false_alarm": "share of runs with a pattern",
-    "held_out_bits": "bits saved on the held-out half",
-    "share_confirmed": "share of patterns that hold up",
-    "online_bits": "bits saved in the online code",
-    "patterns": "patterns",
-    "error_patterns": "patterns that lean to errors",
-    "mean_length": "tokens per pattern",
-    "seconds": "seconds",
-    "peak_mb": "peak memory added (MB)",
-}
 POINT = ["experiment", "value", "miner"]
 RUN_COLUMNS = [*POINT, "seed", "outcome", *METRICS, "message"]
-RANKED = ("length", "shift", "label_noise", "clauses", "imbalance", "natural")
-_AVERAGED = ("f1", "soft_f1", "precision", "recall", "patterns", "seconds", "peak_mb")
 _ON_FLAGS = {
     "shuffled": ("false_alarm",),
     "held_out": ("held_out_bits", "share_confirmed", "patterns", "seconds"),
@@ -40,36 +26,28 @@ _WORDS = {"timeout": "timed out", "memory": "hit the memory cap", "crash": "cras
 
 
 def read_runs(paths: Iterable[str | PathLike[str]]) -> pd.DataFrame:
-    """One row a run. A run that failed has found nothing, so it scores 0 on F1 and on bits."""
-    records = [
-        record | {"value": str(record["value"])} for path in paths for record in read_json(path)
-    ]
+    """One row a run, from files of scores."""
+    records = [run | {"value": str(run["value"])} for path in paths for run in read_records(path)]
     runs = pd.DataFrame(records, columns=[*RUN_COLUMNS, "rows", "tokens", "found"])
-    runs = runs.astype(dict.fromkeys(METRICS, float) | {"message": object})
-    failed = runs["outcome"].isin(FAILURES)
-    has_truth = runs["experiment"].isin([name for name, e in EXPERIMENTS.items() if e.has_truth])
-    runs.loc[failed & has_truth, ["f1", "soft_f1", "precision", "recall"]] = 0.0
-    for experiment in ("held_out", "online"):
-        runs.loc[failed & (runs["experiment"] == experiment), f"{experiment}_bits"] = 0.0
-    return runs
+    return runs.astype(dict.fromkeys(METRICS, float) | {"message": object})
 
 
-def read_ceiling(path: str | PathLike[str]) -> pd.DataFrame:
-    return pd.read_csv(path, dtype={"value": str}, keep_default_na=False)
+def all_words(runs: pd.DataFrame) -> pd.DataFrame:
+    """What a regression on all words saves on each split."""
+    return runs[["value", "seed", "all_words_bits"]].dropna().drop_duplicates(["value", "seed"])
 
 
 def summarise(runs: pd.DataFrame) -> pd.DataFrame:
-    """Mean and standard deviation of each metric at each point, and the runs behind them."""
+    """Each metric at each point: its mean, deviation and 95% interval, and the runs behind them."""
     long = runs.melt(POINT, list(METRICS), "metric", "score").dropna(subset="score")
     scores = long.groupby([*POINT, "metric"], sort=False)["score"]
     summary = scores.agg(mean="mean", sd="std", runs="count").reset_index()
+    margin = t_margin(summary["sd"], summary["runs"])
+    summary = summary.assign(low=summary["mean"] - margin, high=summary["mean"] + margin)
+    for row in summary[summary["metric"] == "false_alarm"].itertuples():
+        summary.loc[row.Index, ["low", "high"]] = wilson_interval(row.mean * row.runs, row.runs)
     failed = runs.assign(failed=runs["outcome"].isin(FAILURES)).groupby(POINT)["failed"].sum()
     return summary.join(failed, on=POINT)
-
-
-def case_label(case: Case) -> str:
-    value, source = case["value"], case["source"]
-    return source["label"] if source and isinstance(value, str) else f"{value:,g}"
 
 
 def corpus_label(experiment: str, legend: Legend) -> str:
@@ -118,36 +96,31 @@ def _remarks(tried: pd.DataFrame, cases: list[Case]) -> dict[str, list[str]]:
             message = shorten(group["message"].iloc[0].partition("\n")[0], 100, placeholder="…")
             said.append(f"{share}{what} ({message})")
         for remark in said:
-            remarks.setdefault(remark, []).append(case_label(case))
+            remarks.setdefault(remark, []).append(case["label"])
     return remarks
 
 
-def leaderboard(runs: pd.DataFrame, legend: Legend) -> pd.DataFrame:
-    """One row a miner, best first: by strict F1 where patterns were planted, else by held-out bits.
-
-    Every sweep weighs the same, and within it every value. A miner that left out a value has
-    no score for that sweep, and none overall.
-    """
-    summary = summarise(runs)
+def leaderboard(
+    runs: pd.DataFrame, standings: Mapping[str, Standings], legend: Legend
+) -> pd.DataFrame:
+    """One row a miner, in the order of the first standings."""
     board = pd.DataFrame({"label": legend["miners"]}).rename_axis("miner")
-    ranked = [name for name in RANKED if name in legend["cases"]]
-    n_values = pd.Series({name: len(cases) for name, cases in legend["cases"].items()})
-
-    def by_sweep(metric: str) -> pd.DataFrame:
-        points = summary[summary["metric"] == metric].groupby(["miner", "experiment"])["mean"]
-        is_whole = points.size().unstack().eq(n_values)
-        return points.mean().unstack().where(is_whole).reindex(index=board.index, columns=ranked)
-
-    if ranked:
-        for metric in _AVERAGED:
-            board[metric] = by_sweep(metric).mean(axis=1, skipna=False)
-        board = board.join(by_sweep("f1").add_prefix("f1/"))
-    points = summary.set_index(["experiment", "value", "metric", "miner"])["mean"].to_dict()
+    if standings:
+        first = next(iter(standings.values()))
+        board = pd.concat([first.table["rank"].astype("Int64"), board], axis=1, sort=False)
+    for name, each in standings.items():
+        board = board.join(each.table.add_prefix(f"{name}/").rename(columns={f"{name}/mean": name}))
+    if "f1" in standings:
+        others = ["soft_f1", "precision", "recall", "patterns", "seconds", "peak_mb"]
+        board = board.join(means_over(runs, standings["f1"], others))
     for experiment, metrics in {"natural": ("f1",), **_ON_FLAGS}.items():
-        for case in legend["cases"].get(experiment, []):
-            for metric in metrics:
-                key = experiment, case["value"], metric
-                board["/".join(map(str, key))] = [points.get((*key, m), nan) for m in board.index]
-    merit = board["f1"] if ranked else board.filter(like="/held_out_bits").sum(axis=1, skipna=False)
-    board.insert(0, "rank", merit.round(4).rank(method="min", ascending=False).astype("Int64"))
-    return board.sort_values("rank", kind="stable").reset_index()
+        for value, own in runs[runs["experiment"] == experiment].groupby("value", sort=False):
+            means = own.groupby("miner")[list(metrics)].mean()
+            board = board.join(means.add_prefix(f"{experiment}/{value}/"))
+    return board.rename_axis("miner").reset_index()
+
+
+def pairs(standings: Mapping[str, Standings]) -> pd.DataFrame:
+    """Each miner's lead over each other one, in every ranking."""
+    frames = [each.pairs.assign(ranking=name) for name, each in standings.items()]
+    return pd.concat(frames) if frames else pd.DataFrame(columns=["miner", "other", "ranking"])

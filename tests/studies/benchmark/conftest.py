@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pytest
@@ -7,6 +6,7 @@ from snakemake.utils import validate
 from premise.studies.benchmark.corpora import find_sources
 from premise.studies.benchmark.jobs import run_job
 from premise.studies.benchmark.plan import Plan
+from premise.studies.benchmark.records import read_records
 
 SCHEMAS = Path(__file__).parents[3] / "workflow" / "schemas"
 
@@ -27,8 +27,8 @@ def plan_of():
 @pytest.fixture
 def records_of(tmp_path):
     def run(job, **options):
-        output = tmp_path / f"{job['experiment']}-{job['miner']}.json"
+        output = tmp_path / f"{job['experiment']}-{job['miner']}.json.xz"
         run_job(job, output, **options)
-        return json.loads(output.read_text())
+        return read_records(output)
 
     return run

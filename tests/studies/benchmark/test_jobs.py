@@ -35,14 +35,14 @@ def job_of(plan_of, tmp_path):
 def run_until_killed(job, folder):
     def in_a_group_of_its_own():
         os.setsid()
-        run_job(job, folder / "rows-trial.json")
+        run_job(job, folder / "rows-trial.json.xz")
 
     (folder / "armed").touch()
     process = multiprocessing.get_context("fork").Process(target=in_a_group_of_its_own)
     process.start()
     process.join()
     assert process.exitcode == -9
-    assert not (folder / "rows-trial.json").exists()
+    assert not (folder / "rows-trial.json.xz").exists()
 
 
 def test_a_killed_job_goes_on_from_its_last_finished_run(job_of, records_of, tmp_path):

@@ -43,6 +43,22 @@ def test_planted_options_apply_only_where_patterns_were_planted(plan_of):
     assert jobs["shuffled", "subgroup"]["options"] == {"depth": 3}
 
 
+def test_one_miner_takes_part_at_two_settings(plan_of):
+    entry = {"miner": "tree", "label": "Stump", "options": {"max_depth": 1}}
+    plan = plan_of({"miners": {"stump": entry}})
+    stump, tree = plan.jobs["shift", "stump"], plan.jobs["shift", "tree"]
+    assert (stump["base"], stump["options"], tree["options"]) == ("tree", {"max_depth": 1}, {})
+    assert [plan.miners[name].label for name in ("stump", "tree")] == ["Stump", "Decision tree"]
+
+
+def test_a_figure_of_chosen_miners_has_a_name_of_its_own(plan_of):
+    figures = plan_of(
+        {"figures": {"two": {"like": "growth", "miners": ["tree", "grab"]}}}
+    ).figures()
+    assert figures["two"] == (figures["growth"][0], ["tree", "grab"])
+    assert "premise" in figures["growth"][1]
+
+
 def test_one_miners_settings_change_no_other_job(plan_of, tmp_path):
     (tmp_path / "new.py").write_text("def mine(task): return []")
     miners = {"tree": {"timeout_seconds": 1}, "other": {"command": "x {input} {output}"}}
@@ -68,11 +84,20 @@ def test_one_miners_settings_change_no_other_job(plan_of, tmp_path):
         ({"natural": {"datasets": ["lxmrt"]}}, "lxmrt"),
         ({"held_out": {"datasets": ["ptb"]}}, "'ptb' has no error flags"),
         ({"folders": ["nowhere"]}, "nowhere"),
+        ({"experiments": ["lenght"]}, "no experiment 'lenght'"),
+        ({"tasks": {"length": {}}}, "no task 'length'"),
+        ({"rerun": ["tre"]}, "benchmark.rerun: there is no miner 'tre'"),
+        ({"stored": "nowhere"}, "nowhere holds no runs"),
+        ({"miners": {"deep": {"miner": "tre"}}}, "deep.miner: there is no miner 'tre'"),
+        ({"miners": {"deep": {"miner": "tree", "options": {"dept": 1}}}}, "no option 'dept'"),
+        ({"miners": {"r": {"command": "r {input} {output}", "options": {"k": 1}}}}, "option 'k'"),
+        ({"figures": {"two": {"like": "figure9", "miners": ["tree"]}}}, "no figure 'figure9'"),
+        ({"figures": {"two": {"like": "figure2", "miners": ["tre"]}}}, "no miner 'tre'"),
     ],
 )
 def test_a_wrong_name_is_refused(plan_of, benchmark, named):
     with pytest.raises(InputError, match=named):
-        plan_of(benchmark)
+        plan_of(benchmark).figures()
 
 
 def test_an_own_file_must_exist_and_have_a_new_name(plan_of):
