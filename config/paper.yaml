@@ -17,6 +17,7 @@ benchmark:
         shift/0.9: 0
         label_noise/0.05: 0
         label_noise/0.15: 0
+        clauses/0.6: 0
         clauses/0.7: 0
         clauses/0.8: 0
         clauses/0.9: 0
@@ -24,6 +25,7 @@ benchmark:
         imbalance/0.05: 0
         imbalance/0.2: 0
         imbalance/0.5: 0
+        natural/ner: 0
         rows: 1
         rows/30000: 0
         rows/100000: 0
@@ -65,9 +67,22 @@ benchmark:
     classy:
       options: { beam_width: 10, alpha_gain: 1 }
       planted_options: { beam_width: 3, alpha_gain: 0.5 }
-      repetitions: &slowest { <<: *slow, shuffled/visual7w: 3, online: 0 }
+      repetitions: &slowest
+        <<: *slow
+        length/1: 0
+        length/3: 0
+        length/8: 0
+        shift/0.8: 0
+        shift/1: 0
+        label_noise/0: 0
+        label_noise/0.1: 0
+        vocabulary: 0
+        shuffled/visual7w: 2
+        online: 0
     ripper:
       options: { k: 0 }
       repetitions: *slowest
     rulefit:
+      options: { penalty: 0.04 }
+      planted_options: { penalty: 0.1, min_weight: 0.12 }
       repetitions: *slowest

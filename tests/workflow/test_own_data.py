@@ -13,10 +13,11 @@ def mine(task):
 
 
 def write_predictions(path):
-    """Errors where `not` meets `bad`, and 50 identical failures of 300 words."""
+    """Errors where `not` meets `bad`, and 50 nearly identical failures of 300 words."""
     rng = random.Random(0)
     words = [f"w{index}" for index in range(40)]
-    rows = [(" ".join(f"long{index}" for index in range(300)), "pos", "neg")] * 50
+    long = " ".join(f"long{index}" for index in range(300))
+    rows = [(f"{long} copy{index}", "pos", "neg") for index in range(50)]
     for _ in range(1000):
         text = rng.sample(words, 4) + [word for word in ("not", "bad") if rng.random() < 0.4]
         wrong = rng.random() < (0.9 if text[-2:] == ["not", "bad"] else 0.05)
