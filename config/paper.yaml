@@ -1,15 +1,22 @@
-# Every figure and table, on the real data. The schemas' defaults are the full study, so this file
-# holds only what single miners need. config/README.md explains the keys.
+# Every figure and table, on the real data. Beside the schemas' defaults, this file holds only the
+# numbers of runs and what single miners need. config/README.md explains the keys.
 name: paper
 stages: [patterns, benchmark, shortcuts, rda, vqa, ner]
 
 benchmark:
+  repetitions: 3
+  length: &as_published { repetitions: 10 }
+  shift: *as_published
+  label_noise: *as_published
+  clauses: *as_published
+  imbalance: &thrice { repetitions: 3 }
+  held_out: *thrice
   miners:
-    # The limits keep the stage to about an hour of CPU. A ranking counts only the runs that all
+    # The limits keep the stage under an hour of CPU. A ranking counts only the runs that all
     # miners made, and every caption states the limits.
     spumante:
       repetitions: &slow
-        all: 5
+        all: 3
         length/4: 0
         length/6: 0
         length/7: 0
@@ -32,7 +39,9 @@ benchmark:
         vocabulary: 1
         vocabulary/3000: 0
         shuffled: 0
-        shuffled/visual7w: 5
+        shuffled/visual7w: 3
+    grab:
+      repetitions: *slow
     spumante_exact:
       repetitions: *slow
     tree:
@@ -45,6 +54,13 @@ benchmark:
       # Its time grows with the square of the vocabulary.
       options: { min_rows: 10 }
       repetitions: { <<: *slow, online: 0, whole: 0 }
+    premise_explain:
+      repetitions: { <<: *slow, natural/ner: 3, shuffled: 20, shuffled/visual7w: 20 }
+    premise_overlap:
+      miner: premise
+      label: PREMISE (ours), overlap 0.3
+      options: { min_overlap: 0.3 }
+      repetitions: { all: 0, shuffled: 100 }
     # The settings from here on won in tuning.yaml, on other seeds.
     tree_pruned:
       miner: tree
@@ -55,7 +71,7 @@ benchmark:
     greedy:
       options: { max_length: 2, token_cost: 8, alpha: 1000, both_ways: true }
       planted_options: { max_length: 8, token_cost: 4, alpha: 1, both_ways: false }
-      repetitions: *slow
+      repetitions: { <<: *slow, natural/ner: 3 }
     lasso:
       options: { inverse_penalty: 0.15 }
       planted_options: { min_weight: 0.5 }

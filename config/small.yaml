@@ -38,3 +38,4 @@ ner:
   repetitions: 2
   fine_tuning: { learning_rate: [0.01], epochs: [1] }
   trials: 1
+  design_trials: 1

@@ -42,10 +42,10 @@ def run(miner, dataset, **task):
 
 
 def points_at_cause(result):
-    return any(
-        pattern.direction == "error" and any(clause[0] in CAUSE for clause in pattern.clauses)
-        for pattern in result.patterns
-    )
+    """Whether some error pattern holds only in rows with the cause."""
+    others = ~result.dataset.cover([CAUSE[:1]])
+    errors = (pattern for pattern in result.patterns if pattern.direction == "error")
+    return any(not pattern.cover(result.dataset)[others].any() for pattern in errors)
 
 
 @pytest.fixture(params=MINERS.values(), ids=MINERS)
@@ -69,8 +69,8 @@ def test_finds_a_plain_cause_and_counts_it_right(miner):
     result = run(miner, dataset)
     assert points_at_cause(result)
     assert (result.miner, result.n_rows) == (miner.name, len(dataset))
-    assert len({frozenset(p.clauses) for p in result.patterns}) == len(result.patterns)
-    for pattern in result.patterns:
+    assert len({frozenset(p.conditions) for p in result.patterns}) == len(result.patterns)
+    for pattern in (each for each in result.patterns if not each.other_conditions):
         flags = [
             error
             for row, error in zip(dataset.texts, dataset.errors, strict=True)

@@ -65,7 +65,7 @@ def test_one_entry_puts_a_file_through_both_stages_and_failures_stop_nothing(clo
     assert best["miner"] == "premise_label"
     assert min(best["held_out/reviews/held_out_bits"], best["online/reviews/online_bits"]) > 100
     page = (results / "benchmark" / "leaderboard.md").read_text()
-    for words in ("## Real flags: My reviews", "hit the memory cap (took over 100 MB)", "timed out"):
+    for words in ("Real flags: My reviews", "memory cap (took over 100 MB)", "timed out"):
         assert words in page
     assert "real_flags.png" in (clone.folder / "report.html").read_text()
 

@@ -121,6 +121,7 @@ rule fine_tune_tagger:
         ],
     output:
         trials=NER_WORK / "bilstm" / "{corpus}" / "trials.csv",
+        designs=NER_WORK / "bilstm" / "{corpus}" / "designs.csv",
         runs=NER_WORK / "bilstm" / "{corpus}" / "runs.csv",
     log:
         NER_LOGS / "fine_tune" / "{corpus}.log",
@@ -133,6 +134,7 @@ rule fine_tune_tagger:
     params:
         **{key: NER_STUDY[key] for key in ("arms", "patterns", "per_pattern")},
         **{key: NER_STUDY[key] for key in ("repetitions", "fine_tuning", "trials")},
+        design_trials=NER_STUDY["design_trials"],
         objectives=NER_OBJECTIVES,
         digest=script_digest("fine_tune_tagger"),
     script:
@@ -145,9 +147,12 @@ rule report_ner:
         scores=for_ner_mined(rules.flag_entities.output.scores),
         results=for_ner_mined(rules.mine_entity_errors.output.result),
         trials=expand(rules.fine_tune_tagger.output.trials, corpus=NER_TARGETS),
+        designs=expand(rules.fine_tune_tagger.output.designs, corpus=NER_TARGETS),
         runs=expand(rules.fine_tune_tagger.output.runs, corpus=NER_TARGETS),
     output:
         **{name: NER / f"{name}.csv" for name in ("scores", "settings", "comparison")},
+        designs=NER / "designs.csv",
+        pdf=NER / "comparison.pdf",
         runs=RESULTS / "finetuning.csv",
         figure=report(
             NER / "comparison.png",

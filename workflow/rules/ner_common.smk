@@ -16,7 +16,7 @@ NER_MINED = [("bilstm", target) for target in NER_TARGETS] + [
     for target in tagger["targets"]
     if target in NER_TARGETS
 ]
-NER_OBJECTIVES = ("paper", "label")
+NER_OBJECTIVES = ("paper", "label", "explain")
 # Without its folders, which would put a user's paths into the results.
 NER_VECTORS_LABEL = Path(NER_STUDY["vectors"]).name
 

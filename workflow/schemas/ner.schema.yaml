@@ -59,10 +59,12 @@ properties:
   arms:
     description: The ways to choose sentences. The others are compared with random.
     type: array
-    items: { enum: [paper, label, random, random_length, least_confident] }
+    items:
+      enum: &arms
+        [paper, label, explain, explain_confidence, random, random_length, least_confident]
     contains: { const: random }
     uniqueItems: true
-    default: [paper, label, random, random_length, least_confident]
+    default: *arms
   patterns: { type: integer, minimum: 1, default: 50 }
   per_pattern:
     description: Every arm gets patterns x per_pattern sentences.
@@ -100,6 +102,11 @@ properties:
     type: integer
     minimum: 1
     default: 3
+  design_trials:
+    description: Runs of each design of an arm that has several. The best on the validation split is used.
+    type: integer
+    minimum: 1
+    default: 5
   corpora:
     description: Your own corpora. An entry for btc, worldwide or ontonotes replaces only the keys that it has.
     type: object

@@ -19,6 +19,9 @@ with logging_to(snakemake.log[0]):
     # With seeds that the comparison does not use.
     trials = experiment.try_settings(params.fine_tuning, range(10**6, 10**6 + params.trials))
     best = trials[list(params.fine_tuning)].to_dict("records")[0]
-    runs = experiment.compare(params.arms, range(params.repetitions), best)
+    designs = experiment.try_designs(params.arms, best, range(10**6, 10**6 + params.design_trials))
+    chosen = designs.groupby("arm")["design"].first().reindex(params.arms, fill_value="")
+    runs = experiment.compare(chosen.to_dict(), range(params.repetitions), best)
     write_table(trials, snakemake.output.trials)
+    write_table(designs, snakemake.output.designs)
     write_table(runs, snakemake.output.runs)

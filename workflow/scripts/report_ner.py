@@ -27,6 +27,7 @@ with logging_to(snakemake.log[0]):
     tables = {
         "scores": scores,
         "settings": gather(files.trials, list(params.labels), "target"),
+        "designs": gather(files.designs, list(params.labels), "target"),
         "comparison": summarise(runs, scores),
     }
     for name, table in {"runs": runs, **tables}.items():
@@ -35,7 +36,7 @@ with logging_to(snakemake.log[0]):
     paths = map(Path, files.results)
     results = {(*path.parts[-3:-1], path.stem): Result.load(path) for path in paths}
     report = NerReport(**tables, results=results, labels=params.labels, **params.context)
-    save_figure(draw(runs, report.comparison, params.labels, report.preface), output.figure)
+    save_figure(draw(runs, report.comparison, params.labels), output.figure, output.pdf)
     document = report.document(Path(output.figure))
     write_text(output.summary, to_markdown(document))
     write_text(output.page, to_html(document))

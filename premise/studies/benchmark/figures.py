@@ -25,7 +25,7 @@ Styles = Mapping[str, Mapping[str, Any]]
 
 _MINERS_A_PANEL = 7
 _FAMILIES = (
-    ("premise", "premise_label", "premise_explain", "pypremise"),
+    ("premise", "premise_label", "premise_explain", "pypremise", "premise_overlap"),
     ("grab", "subgroup", "spumante", "spumante_exact", "tree", "tree_pruned"),
     ("greedy", "lasso", "ripper", "rulefit", "sliceline", "classy"),
 )

@@ -2,21 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from math import nan
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+import premise.conditions  # noqa: F401 (defines the kinds that a run may name)
 from premise.bench import scores
 from premise.bench.digests import digest
 from premise.bench.isolation import FAILURES, Record
 from premise.bench.problem import Problem
+from premise.core.conditions import Condition
+from premise.core.counting import count_flags, pattern_from_counts
+from premise.core.dataset import Dataset
+from premise.core.pattern import Pattern
 from premise.errors import InputError
+from premise.io.stored import validate
 from premise.progress import Progress
 from premise.result import Result
 from premise.studies.benchmark.cases import Job, seeds_of
 from premise.studies.benchmark.experiments import EXPERIMENTS, modules_of
 from premise.studies.benchmark.jobs import load_datasets
-from premise.studies.benchmark.records import read_records, unpack
+from premise.studies.benchmark.records import Packed, read_records
 
 SCORES = list(modules_of(scores).values())
 METRICS = {
@@ -86,6 +95,19 @@ def _scored(run: Record, problem: Problem) -> Record:
     for module in SCORES:
         run |= {name: round(float(x), 6) for name, x in module.score(result, problem).items()}
     return run | _sizes(result, run["experiment"]) if lists else run
+
+
+def unpack(packed: Packed, dataset: Dataset, miner: str) -> Result:
+    """Every miner's patterns are counted alike, and lean the way that their rows do."""
+    return Result.of(dataset, (_counted(parts, dataset) for parts in packed), miner=miner)
+
+
+def _counted(parts: Iterable[Any], dataset: Dataset) -> Pattern:
+    clauses = tuple(tuple(part) for part in parts if isinstance(part, list))
+    others = tuple(validate(Condition, part, "a run") for part in parts if isinstance(part, dict))
+    covered = np.logical_and.reduce([dataset.cover(clauses), *(c.holds(dataset) for c in others)])
+    pattern = pattern_from_counts(dataset, clauses, *count_flags(dataset, covered))
+    return replace(pattern, other_conditions=others) if others else pattern
 
 
 def _sizes(result: Result, experiment: str) -> Record:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.stats import rankdata
 
 from premise.errors import InputError
 from premise.result import Result
@@ -39,15 +40,25 @@ class Pool:
     def lengths(self) -> NDArray[np.int64]:
         return np.array(list(map(len, self.texts)))
 
+    @cached_property
+    def chances(self) -> NDArray[np.float64]:
+        """Of an error in each text, by the patterns of `explain`."""
+        return self.results["explain"].predict(self.texts)
+
+    @cached_property
+    def joint_ranks(self) -> NDArray[np.float64]:
+        """High where an error is likely by the patterns and by the tagger's own doubt."""
+        return rankdata(self.chances) + rankdata(-self.confidence)
+
     def best(self, objective: str) -> Result:
         """With only the error patterns of highest gain."""
         result = self.results[objective]
         errors = [pattern for pattern in result.patterns if pattern.direction == "error"]
         return replace(result, patterns=tuple(errors[: self.patterns]))
 
-    def choose(self, arm: str, seed: int) -> tuple[Indices, int]:
+    def choose(self, arm: str, seed: int, design: str = "") -> tuple[Indices, int]:
         """Always the whole budget, each row once; and how many were added at random to fill it."""
-        rows = ARMS[arm](self, seed)
+        rows = ARMS[arm][design](self, seed)
         others = np.setdiff1d(np.arange(len(self.texts)), rows)
         missing = self.budget - len(rows)
         filling = np.random.default_rng(seed).choice(others, missing, replace=False)
@@ -80,10 +91,46 @@ def _least_confident(pool: Pool, seed: int) -> Indices:
     return np.argsort(pool.confidence, kind="stable")[: pool.budget]
 
 
-ARMS: dict[str, Callable[[Pool, int], Indices]] = {
-    "paper": lambda pool, seed: _by_patterns(pool, "paper", seed),
-    "label": lambda pool, seed: _by_patterns(pool, "label", seed),
-    "random": _random,
-    "random_length": _random_of_like_length,
-    "least_confident": _least_confident,
+def _among_highest(pool: Pool, merit: NDArray[np.float64], budgets: int, seed: int) -> Indices:
+    """A random sample of the best rows, taken from `budgets` times as many as are needed."""
+    best = _best_first(merit, seed)[: budgets * pool.budget]
+    return np.random.default_rng(seed).choice(best, pool.budget, replace=False)
+
+
+def _in_turn(pool: Pool, merit: NDArray[np.float64], seed: int) -> Indices:
+    """The error patterns of `explain` take turns, each with its best row that is left."""
+    order = _best_first(merit, seed)
+    queues = [iter(order[matches]) for matches in pool.best("explain").match(pool.texts)[order].T]
+    chosen: dict[int, None] = {}
+    while queues and len(chosen) < pool.budget:
+        queue = queues.pop(0)
+        if (row := next((row for row in queue if row not in chosen), None)) is not None:
+            chosen[row] = None
+            queues.append(queue)
+    return np.array(list(chosen), np.int64)
+
+
+def _best_first(merit: NDArray[np.float64], seed: int) -> Indices:
+    """Ties fall at random."""
+    order = np.random.default_rng([seed, 2]).permutation(len(merit))
+    return order[np.argsort(-merit[order], kind="stable")]
+
+
+ARMS: dict[str, dict[str, Callable[[Pool, int], Indices]]] = {
+    "paper": {"": lambda pool, seed: _by_patterns(pool, "paper", seed)},
+    "label": {"": lambda pool, seed: _by_patterns(pool, "label", seed)},
+    "explain": {
+        "highest": lambda pool, seed: _among_highest(pool, pool.chances, 1, seed),
+        "sample": lambda pool, seed: _among_highest(pool, pool.chances, 4, seed),
+        "in_turn": lambda pool, seed: _in_turn(pool, pool.chances, seed),
+    },
+    "explain_confidence": {
+        "highest": lambda pool, seed: _among_highest(pool, pool.joint_ranks, 1, seed),
+        "sample": lambda pool, seed: _among_highest(pool, pool.joint_ranks, 4, seed),
+        "in_turn": lambda pool, seed: _in_turn(pool, pool.joint_ranks, seed),
+    },
+    "random": {"": _random},
+    "random_length": {"": _random_of_like_length},
+    "least_confident": {"": _least_confident},
 }
+"""Each arm's designs. Where there are several, the validation split chooses."""

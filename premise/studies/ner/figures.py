@@ -1,6 +1,5 @@
 """The comparison, one panel for each target and one for the paper's figures."""
 
-import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,12 +10,14 @@ from matplotlib.figure import Figure
 from premise.studies.figures import COLOURS, new_figure
 from premise.studies.ner.tables import ARM_LABELS, PUBLISHED
 
+CAPTION = (
+    "A dot is a run, a diamond the mean with its standard error. Each panel has its own scale."
+)
 
-def draw(
-    runs: pd.DataFrame, comparison: pd.DataFrame, labels: Mapping[str, str], note: str
-) -> Figure:
+
+def draw(runs: pd.DataFrame, comparison: pd.DataFrame, labels: Mapping[str, str]) -> Figure:
     arms = list(runs["arm"].unique())
-    figure, axes = new_figure(1, len(labels) + 1, panel=(3.6, 3.0))
+    figure, axes = new_figure(1, len(labels) + 1, panel=(3.6, 3.6))
     for axis, (target, label) in zip(axes, labels.items(), strict=False):
         for row, arm in enumerate(arms):
             f1s = runs.loc[(runs["target"] == target) & (runs["arm"] == arm), "f1"]
@@ -27,11 +28,6 @@ def draw(
     _draw_means(axes[-1], PUBLISHED, arms)
     axes[-1].set(title="OntoNotes, as published", xlabel="Entity F1")
     axes[0].set_yticklabels([ARM_LABELS[arm] for arm in arms])
-    lead = (
-        "A dot is a run, a diamond the mean with its standard error. Each panel has its own scale."
-    )
-    wrapped = textwrap.fill(f"{lead} {note}", int(17 * figure.get_figwidth()))
-    figure.text(0.01, -0.01, wrapped, va="top", size=7.5, color="#444444")
     return figure
 
 

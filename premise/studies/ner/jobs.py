@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from statistics import fmean
 from typing import Any, Literal
 
 import pandas as pd
-from tqdm import tqdm
 
 import premise
 from premise.core.counting import check_held_out
 from premise.core.entities import entities
-from premise.studies.ner.arms import Indices, Pool
+from premise.progress import Progress
+from premise.studies.ner.arms import ARMS, Indices, Pool
 from premise.studies.ner.bilstm import BiLstm
 from premise.studies.ner.corpora import Corpus
 from premise.studies.ner.tagger import f1, predict
@@ -33,26 +34,42 @@ class FineTuning:
         Tried with the random arm, so that the choice can favour only the baseline.
         """
         trials = []
-        for values in tqdm(list(product(*grid.values())), "trying settings"):
+        for values in Progress(list(product(*grid.values())), "trying settings"):
             settings = dict(zip(grid, values, strict=True))
-            tuned = (self._tuned(self.pool.choose("random", s)[0], settings, s) for s in seeds)
-            scores = [f1(tagger, self.target, "validation") for tagger in tuned]
-            trials.append({**settings, "validation_f1": sum(scores) / len(scores)})
+            score = self._validate("random", "", settings, seeds)
+            trials.append({**settings, "validation_f1": score})
         return pd.DataFrame(trials).sort_values("validation_f1", ascending=False, kind="stable")
 
-    def compare(
-        self, arms: Sequence[str], seeds: Sequence[int], settings: Mapping[str, Any]
+    def try_designs(
+        self, arms: Sequence[str], settings: Mapping[str, Any], seeds: Sequence[int]
     ) -> pd.DataFrame:
-        """A row a run: its scores, and what its sentences held."""
+        """The same for each design of the arms that have several."""
+        designs = [(arm, design) for arm in arms for design in ARMS[arm] if design]
+        scores = [self._validate(*each, settings, seeds) for each in Progress(designs, "designs")]
+        trials = pd.DataFrame(designs, columns=["arm", "design"]).assign(validation_f1=scores)
+        return trials.sort_values("validation_f1", ascending=False, kind="stable")
+
+    def compare(
+        self, designs: Mapping[str, str], seeds: Sequence[int], settings: Mapping[str, Any]
+    ) -> pd.DataFrame:
+        """A row a run: its scores, and what its sentences held. `designs` has one for each arm."""
         contents = self._pool_contents()
         runs = []
-        for arm, seed in tqdm(list(product(arms, seeds)), "fine-tuning"):
-            rows, filled = self.pool.choose(arm, seed)
+        for arm, seed in Progress(list(product(designs, seeds)), "fine-tuning"):
+            rows, filled = self.pool.choose(arm, seed, designs[arm])
             tuned = self._tuned(rows, settings, seed)
             f1s = {"f1": f1(tuned, self.target, "test"), "conll_f1": f1(tuned, self.source, "dev")}
             held = {**contents.iloc[rows].sum(), "filled_at_random": filled}
-            runs.append({"arm": arm, "seed": seed, **f1s, "mode": "lenient", **held})
+            runs.append(
+                {"arm": arm, "design": designs[arm], "seed": seed, **f1s, "mode": "lenient", **held}
+            )
         return pd.DataFrame(runs)
+
+    def _validate(
+        self, arm: str, design: str, settings: Mapping[str, Any], seeds: Sequence[int]
+    ) -> float:
+        taggers = (self._tuned(self.pool.choose(arm, s, design)[0], settings, s) for s in seeds)
+        return fmean(f1(tagger, self.target, "validation") for tagger in taggers)
 
     def _tuned(self, rows: Indices, settings: Mapping[str, Any], seed: int) -> BiLstm:
         sentences = [self.target.splits["pool"][row] for row in rows]
@@ -76,7 +93,7 @@ class FineTuning:
 
 def mine_flags(
     flags: pd.DataFrame,
-    objective: Literal["label", "paper"],
+    objective: Literal["label", "paper", "explain"],
     vectors: WordVectors,
     vectors_name: str,
     threads: int,
@@ -87,7 +104,10 @@ def mine_flags(
         rows = flags[flags["split"] == name]
         return premise.load(rows, tokens="tokens", gold="gold", pred="pred")
 
-    result = premise.mine(split("mine"), objective=objective, vectors=vectors, threads=threads)
+    if objective == "explain":
+        result = premise.explain(split("mine"), vectors=vectors, threads=threads)
+    else:
+        result = premise.mine(split("mine"), objective=objective, vectors=vectors, threads=threads)
     patterns = result.patterns
     if "test" in set(flags["split"]):
         test = split("test")

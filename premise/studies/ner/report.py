@@ -17,10 +17,17 @@ from premise.report.study import (
     words,
 )
 from premise.result import Result
+from premise.studies.ner.figures import CAPTION
 from premise.studies.ner.tables import ARM_LABELS, PUBLISHED, PUBLISHED_CONLL_F1
 
 _PATTERNS_SHOWN = 10
 _PUBLISHED_F1 = PUBLISHED.set_index("arm")["f1"]
+_ARM_PHRASES = {
+    "paper": "the paper objective",
+    "label": "the label objective",
+    "explain": "explain",
+    "explain_confidence": "explain with the tagger's confidence",
+}
 _SPLITS = {"dev": "development", "mine": "mining"}
 _F1 = numbers(
     "F1", ".3f", "Over whole entities, in seqeval's lenient mode: an I- tag may open an entity."
@@ -33,6 +40,7 @@ class NerReport:
     scores: pd.DataFrame
     comparison: pd.DataFrame
     settings: pd.DataFrame
+    designs: pd.DataFrame
     results: Mapping[tuple[str, str, str], Result]
     """By tagger, corpus and objective."""
     labels: Mapping[str, str]
@@ -69,8 +77,9 @@ class NerReport:
                 self.preface,
             ),
             [
-                Section("F1 after fine-tuning", [picture]),
+                Section("F1 after fine-tuning", [picture], CAPTION),
                 *map(self._comparison, self.labels),
+                *([self._designs()] if len(self.designs) else []),
                 self._scores(),
                 *(self._patterns(result, *key) for key, result in self.results.items()),
             ],
@@ -80,11 +89,20 @@ class NerReport:
     def _answer(self, target: str) -> str:
         own = self.comparison[self.comparison["target"] == target]
         leads = [
-            f"{row.lead:+.3f} with the {row.arm} objective "
-            f"({_verdict(row.lead_low, row.lead_high)})"
-            for row in own[own["arm"].isin(["paper", "label"])].itertuples()
+            f"{row.lead:+.3f} by {_ARM_PHRASES[row.arm]} ({_verdict(row.lead_low, row.lead_high)})"
+            for row in own[own["arm"].isin(list(_ARM_PHRASES))].itertuples()
         ]
-        return f"On {self.labels[target]}, their lead in F1 is {' and '.join(leads)}."
+        return f"On {self.labels[target]}, their lead in F1 is {', '.join(leads)}." if leads else ""
+
+    def _designs(self) -> Section:
+        table = table_of(
+            self.designs,
+            target=words("corpus", names=self.labels),
+            arm=words("sentences chosen by", names=ARM_LABELS),
+            design=words("design"),
+            validation_f1=numbers("F1 on the validation split", ".3f"),
+        )
+        return Section("Designs that were tried", [table], "Each arm's best is the one above.")
 
     def _tagger(self, name: str) -> str:
         return self.models.get(name, "BiLSTM")
@@ -110,10 +128,10 @@ class NerReport:
 
     def _comparison(self, target: str) -> Section:
         own = self.comparison[self.comparison["target"] == target]
-        ends = own[["lead_low", "lead_high"]].dropna().map("{:+.3f}".format)
         table = table_of(
             own.assign(
-                interval=ends["lead_low"].str.cat(ends["lead_high"], " to ") if len(ends) else None,
+                interval=_intervals(own, "lead"),
+                other_interval=_intervals(own, "over_least_confident"),
                 published=own["arm"].map(_PUBLISHED_F1),
             ),
             arm=words("sentences chosen by", names=ARM_LABELS),
@@ -121,6 +139,8 @@ class NerReport:
             standard_error=numbers("standard error", ".3f"),
             lead=numbers("lead", "+.3f", "F1 less that of random sentences, paired by seed."),
             interval=words("its 95% interval"),
+            over_least_confident=numbers("lead over least confident", "+.3f"),
+            other_interval=words("that lead's interval"),
             conll_f1=numbers("CoNLL F1", ".3f", "On CoNLL-2003's development set, afterwards."),
             tokens=numbers("tokens"),
             entities=numbers("entities"),
@@ -156,8 +176,14 @@ class NerReport:
             shown["held_out_n_errors"] = numbers("wrong on the test split")
             shown["held_out_n_correct"] = numbers("right on the test split")
             note += f" Confirmed on the test split: {errors['held_out_confirmed'].sum():,}."
-        title = f"{self._tagger(tagger)} on {self.labels[corpus]}: {objective} objective"
+        how = objective if objective == "explain" else f"{objective} objective"
+        title = f"{self._tagger(tagger)} on {self.labels[corpus]}: {how}"
         return Section(title, [table_of(errors.head(_PATTERNS_SHOWN), **shown)], note)
+
+
+def _intervals(comparison: pd.DataFrame, lead: str) -> pd.Series:
+    ends = comparison[[f"{lead}_low", f"{lead}_high"]].dropna()
+    return pd.Series([f"{a:+.3f} to {b:+.3f}" for a, b in ends.to_numpy()], ends.index, object)
 
 
 def _verdict(low: float, high: float) -> str:

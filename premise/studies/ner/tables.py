@@ -1,11 +1,14 @@
-"""The runs of each arm in a row: mean, standard error, and the paired interval against random."""
+"""The runs of each arm in a row: mean, standard error, and paired intervals against baselines."""
 
 import pandas as pd
-from scipy import stats
+
+from premise.stats.means import t_margin
 
 ARM_LABELS = {
     "paper": "patterns, paper objective",
     "label": "patterns, label objective",
+    "explain": "explain",
+    "explain_confidence": "explain and confidence",
     "random": "random",
     "random_length": "random, matched in length",
     "least_confident": "least confident",
@@ -18,6 +21,7 @@ PUBLISHED = pd.DataFrame(
     columns=["arm", "f1", "standard_error"],
 )
 
+_BASELINES = {"lead": "random", "over_least_confident": "least_confident"}
 _MEANS = [
     *("conll_f1", "sentences", "tokens", "entities"),
     *("wrong_sentences", "missed_entities", "filled_at_random"),
@@ -32,14 +36,16 @@ def summarise(runs: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     for target, own in runs.set_index("seed").groupby("target", sort=False):
         f1s = {"f1": before[target, "test"], "conll_f1": before["conll2003", "dev"]}
         rows.append({"target": target, "arm": "untuned", "runs": 1, **f1s})
-        baseline = own.loc[own["arm"] == "random", "f1"]
+        f1s_of = {arm: group["f1"] for arm, group in own.groupby("arm")}
         for arm, group in own.groupby("arm", sort=False):
             row = {"target": target, "arm": arm, "runs": len(group), "f1": group["f1"].mean()}
             row |= {"standard_error": group["f1"].sem(), **group[_MEANS].mean()}
-            if arm != "random":
-                leads = group["f1"] - baseline
-                lead, margin = leads.mean(), stats.t.ppf(0.975, len(leads) - 1) * leads.sem()
-                row |= {"lead": lead, "lead_low": lead - margin, "lead_high": lead + margin}
+            for name, baseline in _BASELINES.items():
+                if arm != baseline and baseline in f1s_of:
+                    leads = group["f1"] - f1s_of[baseline]
+                    lead, margin = leads.mean(), t_margin(leads.std(), len(leads))
+                    row |= {name: lead, f"{name}_low": lead - margin, f"{name}_high": lead + margin}
             rows.append(row)
-    first = ["target", "arm", "runs", "f1", "standard_error", "lead", "lead_low", "lead_high"]
+    first = ["target", "arm", "runs", "f1", "standard_error"]
+    first += [name + end for name in _BASELINES for end in ("", "_low", "_high")]
     return pd.DataFrame(rows, columns=[*first, *_MEANS]).assign(mode="lenient")

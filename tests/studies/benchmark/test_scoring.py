@@ -12,7 +12,7 @@ from premise.bench.contract import toy_task
 from premise.bench.scores import words
 from premise.studies.benchmark import scoring
 from premise.studies.benchmark.jobs import run_job
-from premise.studies.benchmark.records import pack, read_records, unpack, write_records
+from premise.studies.benchmark.records import pack, read_records, write_records
 
 WEAK = {"experiments": ["weak"], "corpus": "lee", "repetitions": 2, "only": ["greedy"]}
 
@@ -81,7 +81,7 @@ def test_conditions_that_are_no_words_survive_storing():
     texts = [f"w{row} " + "x " * (row % 20) for row in range(400)]
     result = premise.explain(texts, [row % 20 > 14 for row in range(400)])
     assert result.patterns[0].other_conditions
-    again = unpack(json.loads(json.dumps(pack(result))), result.dataset, "test")
+    again = scoring.unpack(json.loads(json.dumps(pack(result))), result.dataset, "test")
     assert [(str(p), p.n_errors) for p in again.patterns] == [
         (str(p), p.n_errors) for p in result.patterns
     ]

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import premise
 from premise import Dataset, Result
 from premise.errors import InputError
 from premise.studies.ner.arms import ARMS, Pool
@@ -23,15 +24,25 @@ def pool():
     mined = Dataset.from_texts(texts, [start < "d" for start in starts])
     found = {"paper": [[["e"]], [["a"]], [["b"]], [["c"]]], "label": [[["rare"]]]}
     results = {name: Result.from_clauses(mined, one, miner=name) for name, one in found.items()}
+    results["explain"] = premise.explain(texts, [s < "c" for s in starts], conditions=["words"])
     return Pool(texts, -np.arange(len(texts), dtype=float), results, patterns=2, per_pattern=5)
 
 
-@pytest.mark.parametrize("arm", ARMS)
-def test_every_arm_spends_the_same_budget_and_follows_its_seed(pool, arm):
-    first, again, other = (set(pool.choose(arm, seed)[0]) for seed in (0, 0, 1))
+@pytest.mark.parametrize(("arm", "design"), [(arm, each) for arm in ARMS for each in ARMS[arm]])
+def test_every_arm_spends_the_same_budget_and_follows_its_seed(pool, arm, design):
+    first, again, other = (set(pool.choose(arm, seed, design)[0]) for seed in (0, 0, 1))
     assert len(first) == 10
     assert first == again
-    assert (first == other) == (arm == "least_confident")
+    if arm != "explain_confidence" or design == "sample":
+        assert (first == other) == (arm == "least_confident")
+
+
+@pytest.mark.parametrize("design", ARMS["explain"])
+def test_explain_picks_likely_errors_and_confidence_the_doubtful_among_them(pool, design):
+    alone, joined = (pool.choose(arm, 0, design)[0] for arm in ("explain", "explain_confidence"))
+    for rows in (alone, joined):
+        assert sum(pool.texts[row][0] in "ab" for row in rows) >= 8
+    assert min(joined) > 70 > min(alone)
 
 
 def test_the_best_error_patterns_get_equal_shares(pool):

@@ -24,6 +24,7 @@ SMALL = {
     "repetitions": 2,
     "fine_tuning": {"learning_rate": [0.000001, 0.01], "epochs": [5], "batch_size": [8]},
     "trials": 1,
+    "design_trials": 1,
 }
 
 
@@ -43,13 +44,15 @@ def test_the_stage_runs_from_the_downloads_to_the_snapshot(mirror, tmp_path):
     assert f1["bert", "btc", "mine"] > f1["bilstm", "btc", "mine"]
 
     runs = pd.read_csv(snapshot / "finetuning.csv")
-    assert runs.groupby("arm")["seed"].agg(list).tolist() == [[0, 1]] * 5
+    assert runs.groupby("arm")["seed"].agg(list).tolist() == [[0, 1]] * 7
     assert set(runs["sentences"]) == {20}
     assert runs.query("arm == 'label'")["filled_at_random"].max() < 20
     assert runs.query("arm == 'label'")["f1"].min() > f1["bilstm", "btc", "test"] + 0.05
     assert pd.read_csv(snapshot / "ner" / "settings.csv")["learning_rate"][0] == 0.01
+    best = pd.read_csv(snapshot / "ner" / "designs.csv").groupby("arm")["design"].first()
+    assert runs.dropna(subset="design").groupby("arm")["design"].first().equals(best)
 
-    assert len(list(snapshot.glob("ner/patterns/*.csv"))) == 4
-    assert len(list(tmp_path.glob("results/small/ner/work/*/btc/*.html"))) == 4
+    assert len(list(snapshot.glob("ner/patterns/*.csv"))) == 6
+    assert len(list(tmp_path.glob("results/small/ner/work/*/btc/*.html"))) == 6
     assert not (snapshot / "ner" / "work").exists()
     assert "A trial run" in (snapshot / "ner" / "report.html").read_text()
