@@ -28,7 +28,7 @@ _MODEL_OPTIONS = {
 _COLUMN_OPTIONS = (
     *_TEXT_OPTIONS,
     *_MODEL_OPTIONS,
-    *("gold", "exact", "lower_is_better", "group", "groups", "item", "independent"),
+    *("gold", "exact", "lower_is_better", "group", "groups", "item", "independent", "unit"),
 )
 
 
@@ -54,6 +54,7 @@ def add_input_arguments(
         add("--id", metavar="COL", help="what the same row is called in each file")
     add("--format", choices=INPUT_FORMATS, help="default: by the file's suffix")
     add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
+    add("--gold-file", metavar="FILE", help="the gold tags of a CoNLL file of predictions")
     if flags:
         _add_flag_arguments(parser, models)
 
@@ -71,6 +72,7 @@ def _add_flag_arguments(parser: ArgumentParser, models: bool) -> None:
     )
     add("--lower-is-better", action="store_true", help="for a --score such as WER or a loss")
     if not models:
+        add("--unit", choices=["entity"], help="make a row of each gold or predicted entity")
         add("--group", metavar="COL", help="two groups to tell apart, such as two prompts")
         add(
             "--groups",
@@ -108,11 +110,11 @@ def input_files(arguments: Namespace) -> tuple[Path, ...]:
     """What no output may replace."""
     if is_authors_format(arguments.file, arguments.format):
         return authors_files(arguments.file)
-    return tuple(map(Path, _files(arguments)))
+    return tuple(map(Path, filter(None, [*_files(arguments), arguments.gold_file])))
 
 
 def source_options(arguments: Namespace) -> dict[str, Any]:
-    return {"format": arguments.format, "encoding": arguments.encoding}
+    return {name: getattr(arguments, name) for name in ("format", "encoding", "gold_file")}
 
 
 def _files(arguments: Namespace) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -36,9 +37,11 @@ def load(
     groups: Sequence[str] | None = None,
     item: str | None = None,
     independent: bool = False,
+    unit: str | None = None,
     lowercase: bool = False,
     format: str | None = None,
     encoding: str | None = None,
+    gold_file: str | PathLike[str] | None = None,
 ) -> Dataset:
     """Read rows and their flags, ready for `premise.mine`.
 
@@ -63,6 +66,10 @@ def load(
     Rows with the same value in the column `item`, such as samples of one prompt, do not count as
     independent evidence. By default that holds for rows with the same text, unless `independent`.
 
+    With `unit="entity"`, each gold or predicted entity of tagged sentences is a row, and
+    `metadata["outcome"]` is "right", "missed", "spurious", "wrong boundary" or "wrong type".
+    `gold_file` holds the gold tags of a CoNLL file that has only predictions.
+
     Columns with the usual names (text, error, correct, label and prediction) need not be named.
     `format` overrides a file's suffix, and `encoding` is that of a text file (UTF-8).
     """
@@ -82,9 +89,10 @@ def load(
         groups=groups,
         item=item,
         independent=independent,
+        unit=unit,
     )
     if is_authors_format(source, format):
-        if columns != Columns(independent=independent) or lowercase or encoding:
+        if columns != Columns(independent=independent) or lowercase or encoding or gold_file:
             raise InputError(
                 f"{source} brings its own tokens and flags, and has no columns; "
                 "leave out the options for columns, lower-casing and encoding"
@@ -95,7 +103,7 @@ def load(
     # Brings pandas, which .dat files do without.
     from premise.io.reading import open_table, read_dataset
 
-    table = open_table(source, columns, format=format, encoding=encoding)
+    table = open_table(source, columns, format=format, encoding=encoding, gold_file=gold_file)
     return read_dataset(table, columns, Tokenizer(lowercase))
 
 
@@ -111,6 +119,8 @@ def name_columns(*, groups: Sequence[str] | None = None, **options: Any) -> Colu
     if groups is not None and not len(pair) == len(set(pair)) == 2:
         raise InputError(f"groups must be two different names, not {groups!r}")
     columns = Columns(groups=(pair[0], pair[1]) if pair else None, **options)
+    if columns.unit not in (None, "entity"):
+        raise InputError(f"unit is {columns.unit!r}; give 'entity', or leave it out")
     if columns.item is not None and columns.independent:
         raise InputError("--item groups the rows and --independent parts them; give one of the two")
     return columns

@@ -25,7 +25,9 @@ def rows_as_mined(result: Findings, source: Any) -> Dataset:
         source = list(source)
     mined = mined_columns(result)
     if _is_table(source):
-        return read_unflagged(open_table(source, mined), Columns(), result.tokenizer, mined)
+        return read_unflagged(
+            open_table(source, Columns(), mined), Columns(), result.tokenizer, mined
+        )
     texts = as_rows(source)
     if mined.marks and any(isinstance(text, str) for text in texts):
         raise _needs_columns(result)
@@ -47,7 +49,7 @@ def dataset_as_mined(result: Findings, source: Any, errors: Iterable[Any] | None
     if not _is_table(source):
         raise InputError("these texts have no flags; give errors as well, one flag a text")
     mined = mined_columns(result)
-    return read_dataset(open_table(source, mined), Columns(), result.tokenizer, mined)
+    return read_dataset(open_table(source, Columns(), mined), Columns(), result.tokenizer, mined)
 
 
 def mined_columns(result: Findings) -> Columns:
@@ -90,5 +92,10 @@ def _in_group_order(result: Findings, dataset: Dataset) -> Dataset:
 
 
 def _needs_columns(result: Findings) -> InputError:
+    if mined_columns(result).unit:
+        return InputError(
+            "the patterns were mined on entities; give a table of tokens and tags, "
+            "or load it with unit='entity'"
+        )
     names = ", ".join(map(repr, mined_columns(result).mined)) or "one column of texts"
     return InputError(f"the patterns were mined on {names}; give a table with just such columns")

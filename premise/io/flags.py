@@ -43,7 +43,10 @@ def read_flags(table: pd.DataFrame, columns: Columns) -> Outcomes:
     if columns.correct is not None:
         return Outcomes(columns, ~_read_booleans(table, columns.correct), every_row)
     if columns.gold is not None and columns.pred is not None:
-        errors, entities = compare_labels(table, columns.gold, columns.pred, columns.exact)
+        if columns.unit:
+            errors, entities = table["outcome"].to_numpy() != "right", True
+        else:
+            errors, entities = compare_labels(table, columns.gold, columns.pred, columns.exact)
         labels = {
             name: as_objects(label_cells(table, name, other))
             for name, other in ((columns.gold, columns.pred), (columns.pred, columns.gold))

@@ -72,6 +72,21 @@ def with_flags(table: pd.DataFrame, columns: Columns) -> Columns:
     return columns
 
 
+def with_tags(table: pd.DataFrame, columns: Columns, mined: Columns | None) -> Columns:
+    """Find the gold and the predicted tags. A pool for mined patterns may have just one of them."""
+    for side, usual in (("gold", _GOLD), ("pred", _PRED)):
+        earlier = (getattr(mined, side),) if mined else ()
+        found = _present(table, earlier) or _present(table, usual)
+        if getattr(columns, side) is None and len(found) == 1:
+            columns = replace(columns, **{side: found[0]})  # type: ignore[arg-type]
+    if len(set(columns.flagging)) < (1 if mined else 2):
+        raise InputError(
+            f"--unit entity needs two columns of tags in {source_name(table)}; name them with "
+            f"--gold COL and --pred COL, or give --gold-file FILE; {list_columns(table)}"
+        )
+    return columns
+
+
 def _check_flags(columns: Columns) -> None:
     groups = columns.group or columns.groups
     sources = columns.error, columns.correct, columns.score, columns.gold, groups

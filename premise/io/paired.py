@@ -26,7 +26,7 @@ from premise.io.rows import read_ids
 from premise.io.tables import column_cells, has_column, list_columns, locate, source_name
 
 _PER_MODEL = ("error", "correct", "score", "pred")
-_OF_THE_SOURCE = ("format", "encoding")
+_OF_THE_SOURCE = ("format", "encoding", "gold_file")
 
 Key = tuple[str, int]
 """A row's id, and how many earlier rows of its table have that id too."""
@@ -43,6 +43,13 @@ def load_paired(
     """
     reading = {name: options.pop(name, None) for name in _OF_THE_SOURCE}
     named = _columns_of_models(options)
+    if named[0].unit:
+        raise InputError(
+            "two taggers predict different entities, so these cannot be paired; leave out --unit "
+            "to compare them by sentences"
+        )
+    if reading["gold_file"] and len(sources) > 1:
+        id = id or "id"  # the sentences' numbers
     if len(sources) == 1:
         if id is not None:
             raise InputError("--id joins the rows of several files; leave it out here")

@@ -18,7 +18,7 @@ from premise.io.cells import fold_label, parse_number
 from premise.io.labels import fold_loosely, label_cells, show_labels
 from premise.io.tables import locate, source_name
 
-_TAG = re.compile(r"O|[BIESLU](-.+)?", re.IGNORECASE)
+_TAG = re.compile(r"O|[BIMESLU](-.+)?", re.IGNORECASE)
 _PREFIXED = re.compile(r"[a-z]-.+")
 _MAX_CLASSES = 30
 """With more gold labels than this, the answers are open-ended and need not recur."""
@@ -120,7 +120,7 @@ def _are_tags(labels: set[str], where: str) -> bool:
     unknown = sorted(label for label in labels if not _TAG.fullmatch(label))
     if unknown and "o" in labels and any(map(_PREFIXED.fullmatch, labels)):
         raise InputError(
-            f"{where}: the tag {unknown[0].upper()!r} has none of the prefixes B, I, E, S, L "
+            f"{where}: the tag {unknown[0].upper()!r} has none of the prefixes B, I, M, E, S, L "
             "and U; correct it, or compare tag by tag with --exact"
         )
     return not unknown

@@ -12,6 +12,7 @@ from premise.core.columns import Columns
 from premise.core.dataset import Dataset
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
+from premise.io.entities import entity_table
 from premise.io.flags import Outcomes, read_flags, stack_groups
 from premise.io.guessing import USUAL_NAMES, with_flags, with_text
 from premise.io.rows import read_ids, read_metadata, read_rows
@@ -19,15 +20,17 @@ from premise.io.tables import has_column, list_columns, read_table, source_name
 
 
 def open_table(source: Any, *named: Columns, **options: Any) -> pd.DataFrame:
-    """`options` are those of `read_table`."""
+    """`named` are the user's columns, then any mined ones. `options` are those of `read_table`."""
     wanted = [name for columns in named for name in columns.named]
-    return read_table(source, [*wanted, *USUAL_NAMES], **options)
+    table = read_table(source, [*wanted, *USUAL_NAMES], **options)
+    return entity_table(table, *named) if any(each.unit for each in named) else table
 
 
 def read_dataset(
     table: pd.DataFrame, columns: Columns, tokenizer: Tokenizer, mined: Columns | None = None
 ) -> Dataset:
     """Rows with flags. `mined` holds the columns of an earlier result, to read these alike."""
+    columns = table.attrs.get("entity_columns", columns)
     columns = with_flags(table, _inherit_flags(table, columns, mined))
     columns = _inherit_items(table, columns, mined)
     if columns.groups and not columns.group:
@@ -47,8 +50,9 @@ def read_with_items(
     dataset = read_unflagged(table, columns, tokenizer, mined)
     assert dataset.columns
     items = np.arange(len(table), dtype=np.int64) if columns.independent else None
-    if columns.item is not None:
-        ids = np.array(read_ids(table, columns.item, "item"), object)
+    item = columns.item or ("sentence" if columns.unit and not columns.independent else None)
+    if item is not None:
+        ids = np.array(read_ids(table, item, "item"), object)
         items = np.unique(ids, return_inverse=True)[1].astype(np.int64)
     metadata = read_metadata(table, dataset.columns.worded)
     return replace(dataset, items=items, metadata=metadata, source=table.attrs.get("source"))
@@ -67,6 +71,7 @@ def read_unflagged(
     table: pd.DataFrame, columns: Columns, tokenizer: Tokenizer, mined: Columns | None = None
 ) -> Dataset:
     """The rows alone, none of them an error."""
+    columns = table.attrs.get("entity_columns", columns)
     names = columns = with_text(table, _inherit_text(table, columns, mined))
     if mined is None:
         if not columns.worded:
@@ -78,7 +83,7 @@ def read_unflagged(
         if tokenizer.lowercase and not columns.text:
             raise InputError(
                 "--lowercase acts on text columns, while your own tokens are taken as they are; "
-                "leave it out, or give the column with --text"
+                "leave it out" + ", or give the column with --text" * (not columns.unit)
             )
     elif _shape(columns) != _shape(mined):
         raise InputError(

@@ -86,7 +86,7 @@ def read_texts(table: pd.DataFrame, column: str, pretokenized: bool = False) -> 
             continue
         if not _is_tokens(cell):
             raise InputError(f"{locate(table, position, column)}: {_explain_bad_text(cell)}")
-    if not any(cells):
+    if not any(cells) and "entity_columns" not in table.attrs:
         warnings.warn(f"{source_name(table)}: the column {column!r} is empty", stacklevel=2)
     return cells
 

@@ -17,11 +17,11 @@ from premise.errors import InputError, import_extra
 from premise.io.atomic import replacing, write_text
 from premise.io.authors import read_authors_format
 from premise.io.cells import as_list, unpack_list
-from premise.io.conll import parse_conll
+from premise.io.conll import is_conll, read_conll
 from premise.io.delimited import format_delimited, parse_delimited
 from premise.io.formats import input_format, output_format
 from premise.io.stored import dump_json
-from premise.io.text import parse_json, read_lines, read_text
+from premise.io.text import parse_json, read_text
 
 
 def read_table(
@@ -30,14 +30,20 @@ def read_table(
     *,
     format: str | None = None,
     encoding: str | None = None,
+    gold_file: str | PathLike[str] | None = None,
 ) -> pd.DataFrame:
     """A file, a data frame, a Hugging Face data set, a list of records or a mapping of columns.
 
     Cells of CSV and TSV files are all strings. The index holds each row's line in a text file,
     for `locate`, so address rows by position. `wanted` names columns that the caller will ask
-    for, which tells the header from any title above it.
+    for, which tells the header from any title above it. With `gold_file`, both files are CoNLL.
     """
-    if isinstance(source, str | PathLike):
+    if gold_file is not None:
+        if not isinstance(source, str | PathLike) or format not in (None, "conll"):
+            raise InputError("--gold-file goes with a CoNLL file of predictions; leave it out")
+        table = _from_rows(*read_conll(Path(source), encoding, gold_file=Path(gold_file)))
+        table.attrs["source"] = str(source)
+    elif isinstance(source, str | PathLike):
         table = _read_file(Path(source), {fold_name(name) for name in wanted}, format, encoding)
         table.attrs["source"] = str(source)
     else:
@@ -119,7 +125,7 @@ def _read_file(
 ) -> pd.DataFrame:
     if (path / "state.json").is_file() or (path / "dataset_dict.json").is_file():  # save_to_disk
         return _from_memory(import_extra("datasets", "models").load_from_disk(str(path)))
-    kind = input_format(path, format)
+    kind = "conll" if format is None and is_conll(path, encoding) else input_format(path, format)
     if kind == "parquet":
         return _read_parquet(path)
     if kind == "dat":
@@ -128,7 +134,7 @@ def _read_file(
             {"row": range(len(rows)), "tokens": rows.texts, "correct": ~rows.errors}
         )
     if kind == "conll":
-        return _from_rows(*parse_conll(read_lines(path, encoding), path))
+        return _from_rows(*read_conll(path, encoding, wanted))
     text = read_text(path, encoding)
     check_row_limit(text.count("\n") - 1, path)
     if kind == "txt":

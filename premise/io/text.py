@@ -10,12 +10,12 @@ from typing import Any
 from premise.errors import InputError
 
 
-def read_text(path: str | PathLike[str], encoding: str | None = None) -> str:
+def read_text(path: str | PathLike[str], encoding: str | None = None, limit: int = -1) -> str:
     """The file's text without a byte-order mark. Every kind of line end becomes a line feed."""
     opener: Any = gzip.open if Path(path).suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding=encoding or "utf-8") as file:
-            return file.read().removeprefix("\ufeff")
+            return file.read(limit).removeprefix("\ufeff")
     except UnicodeError as error:
         raise InputError(
             f"{path} is not {encoding or 'UTF-8'} text ({error}); save it as UTF-8, "
