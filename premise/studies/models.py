@@ -15,7 +15,7 @@ def models_of(config: Mapping[str, Any]) -> dict[str, str]:
     if {"vqa_v2", "visual7w"} & stages.get("vqa", {}).keys():  # predictions in place of the model
         stages["vqa"] = {}
     benchmark = stages.pop("benchmark", None)
-    compares_clauses = benchmark and "whole" in benchmark["experiments"]
+    compares_clauses = benchmark and "whole" in (benchmark["experiments"] or ["whole"])
     if {"patterns", "vqa"} & {*stages} or (compares_clauses and benchmark["whole"]["vectors"]):
         stages["vectors"] = config["vectors"]
     return dict(_names(stages))
