@@ -7,10 +7,10 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from tqdm import tqdm
 
 from premise.errors import InputError, import_extra
 from premise.models.hub import load_network, quiet, running
+from premise.progress import Progress
 
 Input = str | tuple[str, str]
 """A text, or a pair such as a claim and its evidence. One call takes one of the two kinds."""
@@ -51,7 +51,7 @@ class Encoder:
         self.network.eval()
         with torch.inference_mode():
             batches = _chunks(order, _PREDICTION_BATCH)
-            for batch in tqdm(batches, "predicting", unit="batch", disable=not progress):
+            for batch in Progress(batches, "predicting", unit="batch", disable=not progress):
                 logits[batch] = self.forward(rows, batch).cpu().numpy()
         return logits
 
@@ -125,7 +125,7 @@ def fine_tune(
         optimizer, int(_WARM_UP_SHARE * steps), steps
     )
     least_loss, best_weights = np.inf, None
-    with tqdm(desc="fine-tuning", total=steps, unit="batch", disable=not progress) as bar:
+    with Progress(desc="fine-tuning", total=steps, unit="batch", disable=not progress) as bar:
         for batches in plan:
             network.train()
             for batch in batches:

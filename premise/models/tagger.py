@@ -6,10 +6,9 @@ from functools import cache
 from itertools import accumulate
 from typing import Any
 
-from tqdm import tqdm
-
 from premise.errors import InputError, import_extra
 from premise.models.hub import log_revision
+from premise.progress import Progress
 
 DEFAULT_TAGGER = "en_core_web_sm"
 TAGS = (
@@ -27,7 +26,7 @@ def tag(
     (`don't`) takes the tag of its first piece.
     """
     documents = _load(str(model)).pipe(map(" ".join, rows), batch_size=256)
-    documents = tqdm(documents, "tagging", len(rows), unit="row", disable=not progress)
+    documents = Progress(documents, "tagging", len(rows), unit="row", disable=not progress)
     return [_align(tokens, document) for document, tokens in zip(documents, rows, strict=True)]
 
 

@@ -16,10 +16,10 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn.functional import dropout
-from tqdm import tqdm
 
 from premise.io.atomic import replacing
 from premise.models.hub import best_device
+from premise.progress import Progress
 from premise.studies.ner.crf import Crf
 from premise.studies.ner.readers import Sentence
 from premise.studies.ner.tagger import batches_by_length
@@ -177,7 +177,7 @@ class BiLstm:
         schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, steps)
         plan = (_shuffled_batches(encoded.lengths, batch_size, random) for _ in range(epochs))
         batches = chain.from_iterable(plan)
-        for batch in tqdm(batches, "training", steps, disable=not progress, mininterval=10):
+        for batch in Progress(batches, "training", steps, disable=not progress):
             present, words = _pad(encoded.rows, batch).to(device).unique(return_inverse=True)
             lengths = torch.from_numpy(encoded.lengths[batch]).to(device)
             features = network.word_features(encoded.vectors[present], encoded.spellings[present])

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import torch
-from tqdm import tqdm
 
 from premise.errors import InputError
 from premise.models.hub import load_network
+from premise.progress import Progress
 from premise.studies.ner.tagger import batches_by_length
 from premise.studies.ner.tags import Tags, check_tags, to_iob2
 
@@ -51,7 +51,7 @@ class Transformer:
         pieces, labels = windows["input_ids"], self.network.config.id2label
         best: dict[int, list[int]] = {}
         batches = list(batches_by_length(list(map(len, pieces)), _PIECES_PER_BATCH))
-        for batch in tqdm(batches, "tagging", disable=not self.progress, mininterval=10):
+        for batch in Progress(batches, "tagging", disable=not self.progress):
             padded = self.tokenizer.pad(
                 {"input_ids": [pieces[window] for window in batch]},
                 padding_side="right",
