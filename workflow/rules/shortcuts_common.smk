@@ -12,7 +12,7 @@ with refusing_bad_config():
 
 SHORTCUTS = RESULTS / "shortcuts"
 SHORTCUT_LOGS = RESULTS / "logs" / "shortcuts"
-# What quotes the claims stays apart from the figures and tables, which may be passed on.
+# But for the page, what quotes the claims stays apart from what may be passed on.
 SHORTCUT_WORK = SHORTCUTS / "work"
 
 TRAINING_CLAIMS = STUDY["train"] or DATA / "fever_train_subset" / "fever_3.json"

@@ -13,11 +13,13 @@ from premise.core.tokenizer import Tokenizer
 from premise.io.text import parse_json, read_lines
 from premise.shortcuts import Replacement, Rule, RuleSet
 from premise.shortcuts.index import SequenceIndex
+from premise.shortcuts.replacements import Rewrite
 from premise.studies.shortcuts import thesis
 
 SETS = ("neutral", "SUPPORTS", "REFUTES")
 LISTED = 20
 STRONG_CONFIDENCE = 0.85  # the thesis's bar for a shortcut
+_REWRITTEN_COLUMNS = ["old", "new", "unverified", "claims", "label", *Rewrite._fields]
 _RATES = [
     *("data_confidence", "model_confidence"),
     *("flip_rate", "unexpected_rate", "wrong_rate", "thesis_success"),
@@ -41,7 +43,7 @@ class FeverRun:
             rules=RuleSet.load(paths["rules"]),
             claims={"train": _read(paths["train"]), **dict(list(unseen))},
             outcomes=_read(paths["outcomes"]),
-            rewritten=_read(paths["rewritten"], ["old", "new", "claims", "after", "label"]),
+            rewritten=_read(paths["rewritten"], _REWRITTEN_COLUMNS),
             planted=_read(paths["planted"]).astype({"mined_rank": "Int64"}),
         )
 
