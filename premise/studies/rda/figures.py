@@ -68,7 +68,7 @@ def _draw_savings(axes: Any, panels: Mapping[str, pd.DataFrame], question: str) 
     """A heading for each corpus and learner, then a line for each capability, all on one scale."""
     lines: list[tuple[str, pd.DataFrame | None]] = []
     for title, rows in panels.items():
-        lines += [(title, None), *rows.groupby("capability", sort=False)]  # type: ignore[list-item]
+        lines += [(title, None), *rows.groupby("capability", sort=False)]
     controlled = question in _CONTROLS
     ticks, legend = {}, {}
     for place, (name, rows) in enumerate(lines):
