@@ -17,9 +17,16 @@ def test_a_plain_install_mines_and_the_extra_that_it_names_is_enough(tmp_path):
     mine = pages.commands_in(pages.blocks("sh")[0])[1]
     assert "not" in run(mine).split()
     assert (tmp_path / "report.html").exists()
+    explain = "premise explain examples/reviews.csv --lowercase"
+    assert "not" in (from_the_wheel := run(explain)).split()
     assert "the extra 'workflow'" in run("premise reproduce --config quick", status=2)
     assert "the extra 'models'" in run(f"{mine} --vectors some/encoder", status=2)
 
-    run("pip install '.[workflow]'", ROOT)
+    # A repository of its own, so that changes not yet committed are tested too.
+    git = f"git --git-dir={tmp_path}/premise.git --work-tree=. -c user.name=a -c user.email=a@b.c"
+    run(f"git init --bare {tmp_path}/premise.git && {git} add --all && {git} commit -m all", ROOT)
+    run("pip uninstall --yes premise-miner")
+    run(f"pip install 'premise-miner[workflow] @ git+file://localhost{tmp_path}/premise.git'")
+    assert run(explain) == from_the_wheel
     run("premise reproduce --config smoke")
     assert (tmp_path / "results" / "smoke" / "report.html").exists()
