@@ -4,14 +4,24 @@ from importlib import import_module
 from types import ModuleType
 
 from premise._version import __version__
-from premise.api import explain, mine
+from premise.api import compare, explain, mine
 from premise.core.dataset import Dataset
 from premise.core.pattern import Pattern
 from premise.errors import InputError
 from premise.io import load
 from premise.result import Result
 
-__all__ = ["Dataset", "InputError", "Pattern", "Result", "__version__", "explain", "load", "mine"]
+__all__ = [
+    "Dataset",
+    "InputError",
+    "Pattern",
+    "Result",
+    "__version__",
+    "compare",
+    "explain",
+    "load",
+    "mine",
+]
 
 
 def __getattr__(name: str) -> ModuleType:

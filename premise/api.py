@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from premise.analysis.compare import check_same_rows, compare_models, name_models
 from premise.core.dataset import Dataset, as_numbers
 from premise.core.findings import Findings
 from premise.core.rows import Text, as_rows, number_items
@@ -60,6 +61,7 @@ def mine(
         seed: Draws the held-out rows. The search itself has no randomness.
         progress: Show progress on stderr.
     """
+    from premise.analysis.parts import without_giveaway
     from premise.mining.engine import find_patterns  # numba is slow to load
 
     options = Options(
@@ -75,6 +77,9 @@ def mine(
         progress=progress,
     )
     dataset = _with_items(_as_dataset(texts, errors, lowercase), items, independent)
+    dataset.check_flags()
+    if objective == "label":
+        dataset = without_giveaway(dataset)
     return _as_result(find_patterns(dataset, options))
 
 
@@ -105,14 +110,15 @@ def explain(
     Args:
         scores: One number a row in place of `errors`; higher is better unless `lower_is_better`.
         numbers: Columns whose ranges may explain errors, each a name and one number a row.
-        conditions: Some of "words", "phrases", "absence", "measures", "classes" and "topics".
-            By default all.
+        conditions: Some of "words", "phrases", "absence", "measures", "classes", "topics" and
+            "labels" (the gold class). By default all.
         max_patterns: The weakest are left out beyond this many. None keeps all.
         leads: Where little is found, also give the few best patterns that fell short.
 
-    The other arguments are those of `mine`.
+    The other arguments are those of `mine`. The result's `parts` explain the commonest confusions
+    of classes, each kind of entity error, or each of three or more groups.
     """
-    from premise.mining.engine import find_patterns
+    from premise.analysis.parts import explain_with_parts
 
     options = Options(
         conditions=conditions,
@@ -129,7 +135,90 @@ def explain(
     )
     dataset = _as_dataset(texts, errors, lowercase, scores, lower_is_better)
     dataset = _with_numbers(_with_items(dataset, items, independent), numbers)
-    return _as_result(find_patterns(dataset, options))
+    return _as_result(explain_with_parts(dataset, options))
+
+
+def compare(
+    texts: Iterable[Text] | Dataset,
+    old_errors: Iterable[Any] | Dataset | None = None,
+    new_errors: Iterable[Any] | Dataset | None = None,
+    *more: Iterable[Any] | Dataset,
+    scores: Sequence[Iterable[Any]] | None = None,
+    names: Sequence[str] | None = None,
+    lower_is_better: bool = False,
+    numbers: Mapping[str, Iterable[Any]] | None = None,
+    items: Iterable[Any] | None = None,
+    independent: bool = False,
+    lowercase: bool = False,
+    conditions: Sequence[str] | None = None,
+    max_patterns: int | None = 25,
+    leads: bool = True,
+    vectors: "VectorSource | None" = None,
+    max_neighbors: int = 5,
+    alpha: float = 0.01,
+    covariates: Iterable[str] | Mapping[str, ArrayLike] = (),
+    holdout: float = 0.0,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Result:
+    """Find where a new model is worse or better than an old one on the same rows.
+
+    Give the texts and each model's error flags, the texts and `scores=(old, new)`, or just one
+    Dataset a model. Any further model is set against the first too, as one of the result's `parts`.
+
+    Args:
+        names: What to call the models. By default "old" and "new", or the Datasets' columns.
+
+    The other arguments are those of `explain`. `Result.regressions` says what got worse.
+    """
+    options = Options(
+        conditions=conditions,
+        max_patterns=max_patterns,
+        leads=leads,
+        vectors=vectors,
+        max_neighbors=max_neighbors,
+        alpha=alpha,
+        covariates=covariates,
+        holdout=holdout,
+        seed=seed,
+        threads=threads,
+        progress=progress,
+    )
+    results = [each for each in (old_errors, new_errors, *more) if each is not None]
+    models = _as_models(texts, results, scores, lowercase, lower_is_better)
+    first = _with_numbers(_with_items(models[0], items, independent), numbers)
+    for model in models[1:]:
+        check_same_rows(first, model)
+    models = [replace(model, items=first.items, numbers=first.numbers) for model in models]
+    return _as_result(compare_models(name_models(models, names), options))
+
+
+def _as_models(
+    texts: Iterable[Text] | Dataset,
+    results: Sequence[Any],
+    scores: Sequence[Iterable[Any]] | None,
+    lowercase: bool,
+    lower_is_better: bool,
+) -> list[Dataset]:
+    if results and scores is not None:
+        raise InputError("give errors or scores, not both")
+    if any(isinstance(each, Dataset) for each in results):
+        if not all(isinstance(each, Dataset) for each in (texts, *results)):
+            raise InputError("give one Dataset a model and nothing else, or texts and their flags")
+        return [
+            _as_dataset(each, None, lowercase, None, lower_is_better) for each in (texts, *results)
+        ]
+    results = results if scores is None else list(scores)
+    if len(results) < 2 or not all(isinstance(each, Iterable) for each in results):
+        raise InputError(
+            "a comparison needs two models; give old_errors and new_errors, or scores=(old, new)"
+        )
+    if scores is not None:
+        first = _as_dataset(texts, None, lowercase, results[0], lower_is_better)
+        return [first, *(first.with_scores(each, lower_is_better) for each in results[1:])]
+    first = _as_dataset(texts, results[0], lowercase, None, lower_is_better)
+    return [first, *map(first.with_errors, results[1:])]
 
 
 def _as_result(findings: Findings) -> Result:

@@ -1,18 +1,22 @@
 """`Result`: what users do with findings. Each method only calls the module that does the work."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings
+from premise.core.rows import number_items
 from premise.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from premise.analysis.select import Picks
 
 
 class Result(Findings):
@@ -100,25 +104,63 @@ class Result(Findings):
         weights = np.array([pattern.weight for pattern in self.patterns], float)
         return self.scale.expected(self.scale.intercept + self.match(texts) @ weights)
 
-    def select(self, pool: Any, budget: int, seed: int = 0) -> NDArray[np.int64]:
+    def select(
+        self, pool: Any, budget: int, seed: int = 0, *, by: Literal["patterns", "risk"] = "patterns"
+    ) -> NDArray[np.int64]:
         """Positions of up to `budget` rows of `pool` to label or train on; `pool` as for `match`.
 
         The error patterns take turns, best first, so any first part of the list is spread too.
-        No text comes twice. Where too few rows match, there are fewer, and a warning says so.
+        By "risk", the rows that `predict` expects to go worst come first. No text comes twice.
+        Where too few rows match, there are fewer, and a warning says so.
         """
-        from premise.analysis.select import select_rows
         from premise.io.as_mined import rows_as_mined
 
-        picks = select_rows(self.patterns, rows_as_mined(self, pool), budget, seed)
-        return np.array(list(picks), np.int64)
+        return np.array(list(self._picks(rows_as_mined(self, pool), budget, seed, by)), np.int64)
 
-    def apply(self, data: Any, errors: Iterable[Any] | None = None) -> "pd.DataFrame":
+    def _picks(self, pool: Dataset, budget: int, seed: int, by: str) -> "Picks":
+        from premise.analysis.select import select_riskiest, select_rows
+
+        if by == "patterns":
+            return select_rows(self.patterns, pool, budget, seed)
+        if by != "risk":
+            raise InputError(f"by is {by!r}; choose 'patterns' or 'risk'")
+        summary = self.summary
+        sign = -1 if summary and summary.of_scores and not summary.lower_is_better else 1
+        return select_riskiest(sign * self.predict(pool), pool, budget, seed)
+
+    def apply(
+        self,
+        data: Any,
+        errors: Iterable[Any] | None = None,
+        *,
+        scores: Iterable[Any] | None = None,
+        before: Iterable[Any] | None = None,
+        items: Iterable[Any] | None = None,
+        covariates: Mapping[str, ArrayLike] | None = None,
+    ) -> "pd.DataFrame":
         """How each pattern fares on new rows or with a newer model: its counts and a verdict.
 
-        Give texts and `errors`, a Dataset, or a table with the columns that were mined.
+        Give texts with `errors` or `scores`, a Dataset, or a table with the mined columns.
+
+        Args:
+            before: The earlier model's flags or scores on these rows, for a paired test. By
+                default the mined ones, if the result still has its rows and these are the same.
+            items: One id a row, as for `premise.mine`.
+            covariates: The values of those that were mined beyond, where `data` lacks them.
         """
         from premise.analysis.apply import apply_patterns
         from premise.io.as_mined import dataset_as_mined
         from premise.report.frame import outcome_frame
 
-        return outcome_frame(apply_patterns(self, dataset_as_mined(self, data, errors)))
+        dataset = dataset_as_mined(self, data, errors, scores)
+        if items is not None:
+            dataset = replace(dataset, items=number_items(items, len(dataset)))
+        outcomes = apply_patterns(self, dataset, before, covariates)
+        return outcome_frame(outcomes, dataset.scores is not None)
+
+    @property
+    def regressions(self) -> list[str]:
+        """Of `premise.compare`: a sentence for what got worse, overall and in each pattern."""
+        from premise.analysis.compare import regressions
+
+        return regressions(self)

@@ -1,14 +1,27 @@
 """How saved patterns fare on new rows, or with a newer model."""
 
-from dataclasses import dataclass
-from math import nan
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from math import isnan, sqrt
+from typing import TYPE_CHECKING, Any
 
-from premise.core.counting import count_flags, lean_p
+import numpy as np
+from numpy.typing import ArrayLike
+
+from premise.analysis.compare import first_other_text
+from premise.analysis.levels import Level, measure_levels, saved_level
+from premise.core.columns import fold_name
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings
 from premise.core.pattern import Pattern
+from premise.errors import InputError
 from premise.stats.corrections import holm
-from premise.stats.counts import wilson_interval
+from premise.stats.counts import Z_95, fisher_two_sided_p, normal_p
+from premise.stats.paired import paired_p
+
+if TYPE_CHECKING:
+    from premise.mining.label.covariates import Covariates
 
 LEVEL = 0.05
 TOO_FEW = "too few rows to tell"
@@ -17,70 +30,213 @@ TOO_FEW = "too few rows to tell"
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
     pattern: Pattern
-    rate_before: float
+    before: Level
+    now: Level
     n_rows: int
     n_errors: int
     p_value: float
-    """For a change in the error rate: Fisher's two-sided p, with Holm's correction."""
+    """For a change in the pattern's rows: two-sided, with Holm's correction."""
+    is_paired: bool
     verdict: str
-
-    @property
-    def error_rate(self) -> float:
-        return self.n_errors / self.n_rows if self.n_rows else nan
+    gap: str
+    """What became of the distance between those rows and the expected outcome."""
 
 
-def apply_patterns(result: Findings, dataset: Dataset) -> list[Outcome]:
-    from scipy.stats import fisher_exact  # slow to import
-
-    earlier = list(map(_counts_before, result.patterns))
-    later = [count_flags(dataset, pattern.cover(dataset)) for pattern in result.patterns]
-    p_values = holm([fisher_exact(table).pvalue for table in zip(earlier, later, strict=True)])
+def apply_patterns(
+    result: Findings,
+    dataset: Dataset,
+    earlier_outcomes: Iterable[Any] | None = None,
+    covariates: Mapping[str, ArrayLike] | None = None,
+) -> list[Outcome]:
+    """The earlier flags or scores of the same rows make the tests paired."""
+    _check_kind(result, dataset)
+    dataset, before = _pair(result, dataset, earlier_outcomes)
+    if not result.patterns:
+        return []
+    design = _read_covariates(result, dataset, covariates)
+    covers = [pattern.cover(dataset) for pattern in result.patterns]
+    later = measure_levels(result, dataset, covers, design)
+    if before is None:
+        pairs = zip(result.patterns, later, strict=True)
+        earlier = [saved_level(result, pattern, now, dataset) for pattern, now in pairs]
+        p_values = holm(list(map(_unpaired_p, earlier, later)))
+    else:
+        earlier = measure_levels(result, before, covers, design)
+        rises = dataset.outcomes - before.outcomes
+        p_values = holm([paired_p(rises[rows], dataset.item_ids[rows]) for rows in covers])
+    gap_p_values = holm(list(map(_gap_p, earlier, later)))
+    # Among other rows, a new mix of covariates or groups moves the rates under the same model.
+    mix_matters = before is None and bool(result.groups or _covariate_names(result))
     outcomes = []
-    for pattern, before, now, p_value in zip(
-        result.patterns, earlier, later, p_values, strict=True
-    ):
-        rate_before = before[0] / sum(before) if sum(before) else nan
-        if p_value < LEVEL:
-            verdict = _judge_change(pattern, rate_before, now, dataset, bool(result.groups))
-        else:
-            verdict = _judge_no_change(pattern, now, result.base_rate)
+    for place, (pattern, rows) in enumerate(zip(result.patterns, covers, strict=True)):
+        change = _Change(
+            before=earlier[place],
+            now=later[place],
+            lean=_lean(pattern, dataset),
+            is_clear=p_values[place] < LEVEL,
+            gap_is_clear=gap_p_values[place] < LEVEL,
+        )
+        is_same = before is not None and rows.any() and not rises[rows].any()
         outcomes.append(
             Outcome(
                 pattern=pattern,
-                rate_before=rate_before,
-                n_rows=sum(now),
-                n_errors=now[0],
-                p_value=p_value,
-                verdict=verdict,
+                before=change.before,
+                now=change.now,
+                n_rows=int(rows.sum()),
+                n_errors=int(dataset.errors[rows].sum()),
+                p_value=p_values[place],
+                is_paired=before is not None,
+                verdict="unchanged" if is_same else _verdict(change, pattern, result, mix_matters),
+                gap=change.gap,
             )
         )
     return outcomes
 
 
-def _counts_before(pattern: Pattern) -> tuple[int, int]:
-    """Held-out rows if there are any: a pattern was chosen for looking extreme on the others."""
-    held_out = pattern.held_out
-    counts = held_out if held_out and held_out.n_errors + held_out.n_correct else pattern
-    return counts.n_errors, counts.n_correct
+def _pair(
+    result: Findings, dataset: Dataset, outcomes: Iterable[Any] | None
+) -> tuple[Dataset, Dataset | None]:
+    """The rows now and before. The mined rows serve if they are the same, and lend their items."""
+    mined = result.dataset
+    if mined and len(mined) == len(dataset) and first_other_text(mined, dataset) is None:
+        dataset = replace(dataset, items=mined.items if dataset.items is None else dataset.items)
+        if outcomes is None and not result.groups:
+            outcomes = mined.errors if mined.scores is None else mined.scores
+    if outcomes is None:
+        return dataset, None
+    if dataset.scores is None:
+        return dataset, dataset.with_errors(outcomes)
+    return dataset, dataset.with_scores(outcomes, dataset.lower_is_better)
 
 
-def _judge_change(
-    pattern: Pattern, rate_before: float, now: tuple[int, int], dataset: Dataset, of_groups: bool
-) -> str:
-    rose = now[0] / sum(now) > rate_before
-    if of_groups:
-        return "stronger" if rose == (pattern.direction == "error") else "weaker"
-    if rose:
+def gave_the_counts(result: Findings, dataset: Dataset) -> bool:
+    """Whether these are the very outcomes that were mined."""
+    return (len(dataset), dataset.n_errors) == (result.n_rows, result.n_errors) and all(
+        (len(flags := dataset.errors[pattern.cover(dataset)]), flags.sum())
+        == (pattern.n_rows, pattern.n_errors)
+        for pattern in result.patterns
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Change:
+    before: Level
+    now: Level
+    lean: int
+    """+1 for a pattern of higher values than expected, -1 for one of lower values."""
+    is_clear: bool
+    gap_is_clear: bool
+
+    @property
+    def growth(self) -> float:
+        """Positive where the pattern's rows moved further its own way."""
+        return self.lean * (self.now.mean - self.before.mean)
+
+    @property
+    def gap_growth(self) -> float:
+        return self.lean * (self.now.gap[0] - self.before.gap[0]) if self.gap_is_clear else 0
+
+    @property
+    def stands_out(self) -> bool:
+        gap, variance = self.now.gap
+        return self.lean * gap > Z_95 * sqrt(variance)
+
+    @property
+    def gap(self) -> str:
+        if self.gap_growth > 0:
+            return "wider"
+        if self.gap_growth < 0:
+            return "narrower" if self.stands_out else "closed"
+        return "remains" if self.stands_out else "unclear"
+
+    @property
+    def came_with_the_rest(self) -> bool:
+        """Whether the expected outcome may have moved as far."""
+        moved = self.lean * (self.now.expected - self.before.expected)
+        return moved * self.growth > 0 and self.gap_growth * self.growth <= 0
+
+    @property
+    def is_gone(self) -> bool:
+        """This takes evidence that the rows recovered, and the others did not just catch up."""
+        if self.stands_out or isnan(self.before.expected):
+            return False
+        goal = min(self.lean * self.before.expected, self.lean * self.now.expected)
+        halfway = (self.lean * self.before.mean + goal) / 2
+        return max(self.lean * end for end in self.now.interval) < halfway
+
+    @property
+    def persists(self) -> bool:
+        """To be unchanged takes enough rows to rule out a return to the expected outcome."""
+        nearest = min(self.lean * end for end in self.now.interval)
+        return self.now.size > 0 and (self.stands_out or nearest > self.lean * self.before.expected)
+
+
+def _verdict(change: _Change, pattern: Pattern, result: Findings, mix_matters: bool) -> str:
+    if not change.is_clear:
+        return "unchanged" if change.persists else TOO_FEW
+    if mix_matters and change.came_with_the_rest:
+        return "unchanged" if change.stands_out else TOO_FEW
+    if result.groups:
+        return "stronger" if change.growth > 0 else "weaker"
+    if (change.growth > 0) == (pattern.direction == "error"):
         return "worse"
-    # "Fixed" takes evidence that the gap has closed, not just a lack of evidence that it is open.
-    halfway = (rate_before + dataset.n_errors / len(dataset)) / 2
-    gap_closed = wilson_interval(now[0], sum(now))[1] < halfway
-    stands_out = lean_p(dataset, *now, "error") < LEVEL
-    return "fixed" if pattern.direction == "error" and gap_closed and not stands_out else "improved"
+    is_judged = not (_covariate_names(result) and isnan(change.now.expected))
+    return "fixed" if pattern.direction == "error" and is_judged and change.is_gone else "improved"
 
 
-def _judge_no_change(pattern: Pattern, now: tuple[int, int], base_rate_before: float) -> str:
-    """To be unchanged takes enough rows to rule out a return to the base rate."""
-    low, high = wilson_interval(now[0], sum(now))
-    persists = low > base_rate_before if pattern.direction == "error" else high < base_rate_before
-    return "unchanged" if persists else TOO_FEW
+def _lean(pattern: Pattern, dataset: Dataset) -> int:
+    higher_is_worse = dataset.scores is None or dataset.lower_is_better
+    return 1 if (pattern.direction == "error") == higher_is_worse else -1
+
+
+def _unpaired_p(before: Level, now: Level) -> float:
+    if now.spread is None:
+        return fisher_two_sided_p(before.counts, now.counts)
+    return normal_p(now.mean - before.mean, before.variance + now.variance)
+
+
+def _gap_p(before: Level, now: Level) -> float:
+    return normal_p(now.gap[0] - before.gap[0], before.gap[1] + now.gap[1])
+
+
+def _check_kind(result: Findings, dataset: Dataset) -> None:
+    summary = result.summary
+    dataset.check_flags()
+    if not len(dataset):
+        raise InputError("there are no rows to apply the patterns to")
+    if summary and summary.of_scores:
+        if dataset.scores is None:
+            raise InputError("the patterns are of scores; give scores, with --score or scores=")
+        if dataset.lower_is_better != summary.lower_is_better:
+            better = "lower" if summary.lower_is_better else "higher"
+            raise InputError(
+                f"{better} scores were better in the mined rows; say the same of these"
+            )
+    elif dataset.scores is not None:
+        raise InputError("the patterns are of error flags; give flags and not scores")
+
+
+def _covariate_names(result: Findings) -> list[str]:
+    names = result.settings.get("covariates")  # another miner's settings may be anything
+    return list(map(str, names)) if result.miner == "premise" and isinstance(names, list) else []
+
+
+def _read_covariates(
+    result: Findings, dataset: Dataset, given: Mapping[str, ArrayLike] | None
+) -> "Covariates | None":
+    from premise.mining.label.covariates import read_covariates
+
+    names = _covariate_names(result)
+    given = {fold_name(name): np.asarray(values) for name, values in (given or {}).items()}
+    if unused := given.keys() - set(map(fold_name, names)):
+        raise InputError(f"the patterns were not mined beyond {min(unused)!r}; leave it out")
+    known = {"length": dataset.lengths, **dataset.metadata, **given}
+    if missing := [name for name in names if fold_name(name) not in known]:
+        warnings.warn(
+            f"the patterns go beyond {missing[0]!r}, which these rows lack, so a change may come "
+            "from another mix of rows, and none is called fixed; give it as a column or with "
+            "covariates=",
+            stacklevel=4,
+        )
+        return None
+    return read_covariates(dataset, {name: known[fold_name(name)] for name in names})

@@ -24,7 +24,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "KIND",
         "nargs": "+",
         "action": "extend",
-        "help": "some of words, phrases, absence, measures, classes and topics (default: all)",
+        "help": "some of words, phrases, absence, measures, classes, topics and labels, "
+        "which is the gold class (default: all)",
     },
     "max_patterns": {"metavar": "N", "type": int, "help": "leave out the weakest beyond N (25)"},
     "covariates": {

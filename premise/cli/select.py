@@ -3,7 +3,6 @@
 import warnings
 from argparse import ArgumentParser, Namespace
 
-from premise.analysis.select import select_rows
 from premise.cli._input import add_input_arguments, input_files, open_input
 from premise.io.atomic import check_outputs
 from premise.io.delimited import looks_like_formula
@@ -17,6 +16,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("result", metavar="RESULT", help="from `premise mine -o`")
     add_input_arguments(parser, flags=False, lowercase=False)
     parser.add_argument("--budget", metavar="N", type=int, required=True, help="rows to pick")
+    parser.add_argument(
+        "--by",
+        choices=("patterns", "risk"),
+        default="patterns",
+        help="let the patterns take turns (the default), or take the rows expected to go worst",
+    )
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="for the draws (0)")
     parser.add_argument(
         "-o",
@@ -28,17 +33,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from premise.io.as_mined import mined_columns
-    from premise.io.reading import read_unflagged
+    from premise.io.as_mined import mined_columns, read_pool
     from premise.io.tables import write_table
 
     check_outputs([arguments.output], [arguments.result, *input_files(arguments)])
     format = output_format(arguments.output)
     result = Result.load(arguments.result)
-    mined = mined_columns(result)
-    table, columns = open_input(arguments, mined)
-    pool = read_unflagged(table, columns, result.tokenizer, mined)
-    picks = select_rows(result.patterns, pool, arguments.budget, arguments.seed)
+    table, columns = open_input(arguments, mined_columns(result))
+    pool = read_pool(table, columns, result)
+    picks = result._picks(pool, arguments.budget, arguments.seed, arguments.by)
     picked = table.iloc[list(picks)]
     write_table(picked, arguments.output)
     texts = (cell for cell in picked.to_numpy(object).flat if isinstance(cell, str))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from premise.conditions.absence import Absence
 from premise.conditions.classes import WordClass
+from premise.conditions.gold import GoldClass
 from premise.conditions.measures import Range
 from premise.conditions.phrases import Phrase
 from premise.conditions.topics import Topic
@@ -16,6 +17,7 @@ BUILT_IN: dict[str, type[Condition]] = {
     "phrases": Phrase,
     "absence": Absence,
     "measures": Range,
+    "labels": GoldClass,
     "classes": WordClass,
     "topics": Topic,
 }

@@ -49,6 +49,11 @@ class Columns:
         return tuple(name for name in names if name is not None)
 
     @property
+    def has_many_groups(self) -> bool:
+        """Three or more, each to be set against the rest. The flags then mean nothing."""
+        return self.group is not None and self.groups is None
+
+    @property
     def named(self) -> tuple[str, ...]:
         return self.mined + self.flagging + self.number + ((self.item,) if self.item else ())
 

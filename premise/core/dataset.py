@@ -30,11 +30,7 @@ class Dataset(Rows):
         """Tokens are numbered in sorted order, so that the order of the rows changes nothing."""
         tokenizer = Tokenizer(lowercase)
         rows = as_rows(texts)
-        flags = as_flags(errors)
-        if len(rows) != len(flags):
-            raise InputError(
-                f"there are {len(rows)} texts but {len(flags)} error flags; give one flag a text"
-            )
+        flags = _one_flag_a_row(errors, len(rows))
         vocabulary, token_ids, lengths = number_tokens(rows, tokenizer)
         return cls(
             vocabulary=vocabulary,
@@ -45,6 +41,25 @@ class Dataset(Rows):
             sequences=token_ids,
             tokenizer=tokenizer,
         )
+
+    def with_texts(self, texts: Iterable[Text], tokenizer: Tokenizer) -> Self:
+        """The same rows with other tokens."""
+        again = self.from_texts(texts, self.errors, lowercase=tokenizer.lowercase)
+        names = "texts", "vocabulary", "matrix", "lengths", "sequences", "tokenizer"
+        return replace(self, **{name: getattr(again, name) for name in names})
+
+    def with_errors(self, errors: Iterable[Any]) -> Self:
+        flags = _one_flag_a_row(errors, len(self))
+        return replace(self, errors=flags, scores=None, lower_is_better=False)
+
+    def check_flags(self) -> None:
+        if self.columns and self.columns.has_many_groups:
+            names = sorted(set(self.cells[str(self.columns.group)]))
+            raise InputError(
+                f"the column {self.columns.group!r} holds {len(names)} groups "
+                f"({', '.join(map(repr, names)):.200}); pick two with --groups A B, "
+                "or use `explain`, which sets each against the rest"
+            )
 
     def with_scores(self, scores: Iterable[Any], lower_is_better: bool = False) -> Self:
         values = as_numbers(scores, len(self), "score")
@@ -68,6 +83,15 @@ class Dataset(Rows):
     @property
     def n_errors(self) -> int:
         return int(np.count_nonzero(self.errors))
+
+
+def _one_flag_a_row(errors: Iterable[Any], n_rows: int) -> NDArray[np.bool_]:
+    flags = as_flags(errors)
+    if len(flags) != n_rows:
+        raise InputError(
+            f"there are {n_rows} texts but {len(flags)} error flags; give one flag a text"
+        )
+    return flags
 
 
 def as_numbers(

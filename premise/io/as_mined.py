@@ -7,14 +7,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from premise.core.columns import Columns
-from premise.core.dataset import Dataset, as_flags
+from premise.core.columns import Columns, fold_name
+from premise.core.dataset import Dataset
 from premise.core.findings import Findings
 from premise.core.rows import as_rows, is_frame
 from premise.errors import InputError
 from premise.io.formats import suffix_format
-from premise.io.reading import open_table, read_dataset, read_unflagged
+from premise.io.labels import label_cells
+from premise.io.reading import open_table, read_dataset, read_with_items
+from premise.io.rows import as_objects
+from premise.io.tables import has_column
 
 
 def rows_as_mined(result: Findings, source: Any) -> Dataset:
@@ -25,9 +29,7 @@ def rows_as_mined(result: Findings, source: Any) -> Dataset:
         source = list(source)
     mined = mined_columns(result)
     if _is_table(source):
-        return read_unflagged(
-            open_table(source, Columns(), mined), Columns(), result.tokenizer, mined
-        )
+        return read_pool(open_table(source, Columns(), mined), Columns(), result)
     texts = as_rows(source)
     if mined.marks and any(isinstance(text, str) for text in texts):
         raise _needs_columns(result)
@@ -35,15 +37,38 @@ def rows_as_mined(result: Findings, source: Any) -> Dataset:
     return Dataset.from_texts(texts, no_errors, lowercase=result.tokenizer.lowercase)
 
 
-def dataset_as_mined(result: Findings, source: Any, errors: Iterable[Any] | None = None) -> Dataset:
-    """As `rows_as_mined`, with flags: `errors`, or else the source's own."""
+def read_pool(table: pd.DataFrame, columns: Columns, result: Findings) -> Dataset:
+    """Rows that need neither flags nor labels, with whatever gold labels and items they have."""
+    mined = mined_columns(result)
+    labels = {fold_name(name) for name in (mined.gold, mined.pred) if name}
+    lacking = [n for n in mined.category if fold_name(n) in labels and not has_column(table, n)]
+    if lacking and not columns.category:
+        table = table.assign(**dict.fromkeys(lacking, ""))
+    item = mined.item if mined.item and has_column(table, mined.item) else None
+    columns = replace(columns, item=item, independent=mined.independent)
+    pool = read_with_items(table, columns, result.tokenizer, mined)
+    assert pool.columns
+    cells = dict(pool.cells)
+    if mined.gold and has_column(table, mined.gold):
+        cells.setdefault(mined.gold, as_objects(label_cells(table, mined.gold)))
+    named = replace(pool.columns, gold=mined.gold, pred=mined.pred)
+    return replace(pool, cells=cells, columns=named)
+
+
+def dataset_as_mined(
+    result: Findings,
+    source: Any,
+    errors: Iterable[Any] | None = None,
+    scores: Iterable[Any] | None = None,
+) -> Dataset:
+    """As `rows_as_mined`, with outcomes: `errors`, `scores`, or else the source's own."""
+    if errors is not None and scores is not None:
+        raise InputError("give errors or scores, not both")
     if errors is not None:
-        rows, flags = rows_as_mined(result, source), as_flags(errors)
-        if len(rows) != len(flags):
-            raise InputError(
-                f"there are {len(rows)} texts but {len(flags)} error flags; give one flag a text"
-            )
-        return replace(rows, errors=flags, scores=None)
+        return rows_as_mined(result, source).with_errors(errors)
+    if scores is not None:
+        lower_is_better = bool(result.summary and result.summary.lower_is_better)
+        return rows_as_mined(result, source).with_scores(scores, lower_is_better)
     if isinstance(source, Dataset):
         return _in_group_order(result, _retokenized(result, source))
     if not _is_table(source):
@@ -78,9 +103,7 @@ def _retokenized(result: Findings, dataset: Dataset) -> Dataset:
         raise InputError(
             f"load these rows as the mined ones, with lowercase={result.tokenizer.lowercase}"
         )
-    again = Dataset.from_texts(dataset.texts, dataset.errors, lowercase=result.tokenizer.lowercase)
-    tokens = "vocabulary", "matrix", "lengths", "tokenizer"
-    return replace(dataset, **{name: getattr(again, name) for name in tokens})
+    return dataset.with_texts(dataset.texts, result.tokenizer)
 
 
 def _in_group_order(result: Findings, dataset: Dataset) -> Dataset:

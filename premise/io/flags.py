@@ -19,6 +19,8 @@ from premise.io.predictions import compare_labels
 from premise.io.rows import as_objects, read_texts
 from premise.io.tables import column_cells, find_column, locate, source_name
 
+_MAX_GROUPS = 50
+
 
 @dataclass(frozen=True)
 class Outcomes:
@@ -91,6 +93,8 @@ def _read_groups(table: pd.DataFrame, column: str, columns: Columns) -> Outcomes
     names = np.array(read_labels(table, column), object)
     present = sorted(set(names), key=fold_label)
     where = f"{source_name(table)}, column {column!r}"
+    if columns.groups is None and 2 < len(present) <= _MAX_GROUPS:
+        return Outcomes(columns, names == present[0], np.ones(len(table), bool), {column: names})
     if columns.groups is None and len(present) != 2:
         fix = "pick two with --groups A B" if len(present) > 2 else "two are needed"
         raise InputError(f"{where}: the groups are {show_labels(present)}; {fix}")

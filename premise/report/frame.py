@@ -29,7 +29,16 @@ _CHANGE = ("before", "n_worse", "n_better")
 _OF_FLAGS = ["n_errors", "n_correct", "error_rate", "lift"]
 """Scores have none of these."""
 _HELD_OUT = ("n_errors", "n_correct", "p_value", "confirmed")
-_OUTCOME = ("verdict", "rate_before", "error_rate", "n_rows", "n_errors", "p_value")
+_OUTCOME = {
+    "direction": "pattern.direction",
+    "verdict": "verdict",
+    "rate_before": "before.mean",
+    "error_rate": "now.mean",
+    **{name: name for name in ("n_rows", "n_errors", "p_value", "gap")},
+    "expected_before": "before.expected",
+    "expected": "now.expected",
+    "paired": "is_paired",
+}
 
 
 def pattern_frame(result: Findings) -> pd.DataFrame:
@@ -50,10 +59,10 @@ def pattern_frame(result: Findings) -> pd.DataFrame:
     return table
 
 
-def outcome_frame(outcomes: Sequence[Outcome]) -> pd.DataFrame:
-    columns: Getters = {
-        "pattern": lambda outcome: str(outcome.pattern),
-        "direction": attrgetter("pattern.direction"),
-        **{name: attrgetter(name) for name in _OUTCOME},
-    }
-    return pd.DataFrame({name: list(map(get, outcomes)) for name, get in columns.items()})
+def outcome_frame(outcomes: Sequence[Outcome], of_scores: bool) -> pd.DataFrame:
+    columns = {name: list(map(attrgetter(path), outcomes)) for name, path in _OUTCOME.items()}
+    table = pd.DataFrame({"pattern": [str(outcome.pattern) for outcome in outcomes]} | columns)
+    if not of_scores:
+        return table
+    names = {"rate_before": "mean_before", "error_rate": "mean"}
+    return table.drop(columns="n_errors").rename(columns=names)

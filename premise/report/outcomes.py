@@ -1,58 +1,81 @@
 """What `apply` and `select` print."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from premise.analysis.apply import Outcome
+from premise.analysis.select import Picks, fitness
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings
-from premise.core.pattern import Pattern
-from premise.report import wording
 from premise.report.terminal import format_table
-from premise.report.wording import count, describe_flags, describe_rows, p_value, percent
+from premise.report.wording import (
+    Wording,
+    count,
+    describe_flags,
+    describe_rows,
+    p_value,
+    wording_of,
+)
+
+_OVERSTATED = (
+    "The earlier figures come from the rows that chose the patterns, and overstate weak ones.\n"
+    "Mine with --holdout for a fair comparison."
+)
 
 
 def format_outcomes(result: Findings, dataset: Dataset, outcomes: Sequence[Outcome]) -> str:
-    words = wording.wording_of(result)
+    words = wording_of(result)
     now = replace(result, columns=dataset.columns)
-    lines = [
-        f"Before: {describe_rows(result, result.n_rows, result.n_errors)}.",
-        f"Now: {describe_rows(now, len(dataset), dataset.n_errors)}.",
-        *filter(None, [describe_flags(now)]),
-    ]
+    before_text = describe_rows(result, result.n_rows, result.n_errors)
+    now_text = describe_rows(now, len(dataset), dataset.n_errors)
+    if result.summary and dataset.scores is not None:
+        before_text = _describe_scores(result.n_rows, result.summary.overall.mean, words)
+        now_text = _describe_scores(len(dataset), float(dataset.scores.mean()), words)
+    flags_text = describe_flags(now) if dataset.scores is None else ""
+    lines = [f"Before: {before_text}.", f"Now: {now_text}.", *filter(None, [flags_text])]
     if not outcomes:
         return "\n".join([*lines, "The result has no pattern to apply."])
-    header = ["#", "rows", f"{words.rate} before", "now", "p", "verdict", "pattern"]
+    header = ["#", "rows", f"{words.rate} before", "now", "expected", "gap", "p"]
+    header += ["verdict", "pattern"]
     for direction, title in ("error", words.error), ("correct", words.correct):
         ranked = [each for each in enumerate(outcomes, 1) if each[1].pattern.direction == direction]
         if ranked:
             tally = Counter(outcome.verdict for _, outcome in ranked).most_common()
-            table = format_table(header, [_outcome_cells(*each) for each in ranked])
+            table = format_table(header, [_outcome_cells(*each, words) for each in ranked])
+            title = title.replace("than usual", "than expected")
             lines += ["", f"{title}: " + ", ".join(f"{n} {word}" for word, n in tally), table]
-    if any(pattern.held_out for pattern in result.patterns):
-        return "\n".join([*lines, "", "The earlier rates are those of the held-out rows."])
-    caution = (
-        "The earlier rates come from the rows that chose the patterns, and overstate weak ones.\n"
-        "Mine with --holdout for a fair comparison."
-    )
-    return "\n".join([*lines, "", caution])
+    if outcomes[0].is_paired:
+        closing = "Each row is paired with its earlier result."
+        closing += f"\n{_OVERSTATED}" * (len(dataset) == result.n_rows)
+    elif any(pattern.held_out for pattern in result.patterns):
+        closing = "The earlier figures are those of the held-out rows."
+    else:
+        closing = _OVERSTATED
+    return "\n".join([*lines, "", closing])
 
 
-def format_picks(result: Findings, pool: Dataset, picks: Mapping[int, Pattern]) -> str:
-    drawn = Counter(picks.values())
-    table = [
-        [str(rank), f"{pool.cover(pattern.clauses).sum():,}", f"{drawn[pattern]:,}", str(pattern)]
-        for rank, pattern in enumerate(result.patterns, 1)
-        if pattern.direction == "error"
-    ]
+def format_picks(result: Findings, pool: Dataset, picks: Picks) -> str:
+    drawn, table = Counter(picks.values()), []
+    for rank, pattern in enumerate(result.patterns, 1):
+        if pattern.direction == "error":
+            matches = ~np.isnan(fitness(pattern, pool))
+            n_picked = matches[list(picks)].sum() if None in drawn else drawn[pattern]
+            table.append([str(rank), f"{matches.sum():,}", f"{n_picked:,}", str(pattern)])
     lines = [f"Picked {len(picks):,} of {count(len(pool), 'row')}."]
     if table:
         lines += ["", format_table(["#", "in pool", "picked", "pattern"], table)]
     return "\n".join(lines)
 
 
-def _outcome_cells(rank: int, outcome: Outcome) -> list[str]:
-    rates = percent(outcome.rate_before), percent(outcome.error_rate)
+def _describe_scores(n_rows: int, mean: float, words: Wording) -> str:
+    return f"{count(n_rows, 'row')}, with a mean score of {words.write(mean)}"
+
+
+def _outcome_cells(rank: int, outcome: Outcome, words: Wording) -> list[str]:
+    means = words.write(outcome.before.mean), words.write(outcome.now.mean)
     test = p_value(outcome.p_value), outcome.verdict
-    return [str(rank), f"{outcome.n_rows:,}", *rates, *test, str(outcome.pattern)]
+    gap = words.write(outcome.now.expected), outcome.gap
+    return [str(rank), f"{outcome.n_rows:,}", *means, *gap, *test, str(outcome.pattern)]

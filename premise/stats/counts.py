@@ -1,6 +1,6 @@
 """Tests and intervals for counts."""
 
-from math import exp, lgamma, sqrt
+from math import erfc, exp, inf, lgamma, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -49,3 +49,23 @@ def wilson_interval(hits: float, trials: float) -> tuple[float, float]:
     spread = Z_95 * sqrt(hits * (trials - hits) / trials + Z_95**2 / 4)
     scale = trials + Z_95**2
     return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
+
+
+def wilson_size(rate: float, interval: tuple[float, float]) -> float:
+    """The number of trials at which `rate` has this interval."""
+    end = max(interval, key=lambda each: abs(each - rate))
+    return round(Z_95**2 * end * (1 - end) / (end - rate) ** 2, 6) if end != rate else 0.0
+
+
+def fisher_two_sided_p(one: tuple[int, int], other: tuple[int, int]) -> float:
+    """For two samples with the same rate, each given as its hits and misses."""
+    from scipy.stats import fisher_exact  # slow to import
+
+    return float(fisher_exact([one, other]).pvalue)
+
+
+def normal_p(difference: float, variance: float) -> float:
+    """Two-sided. It is 1 where the variance is infinite."""
+    if variance == inf or not difference:
+        return 1.0
+    return erfc(abs(difference) / sqrt(2 * variance)) if variance else 0.0

@@ -1,20 +1,28 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import premise
 from premise import Dataset, Result
+from premise.cli import main
 from premise.core.pattern import HeldOut
 
 
 def rows(errors, size, rest=(100, 1000)):
     """`size` rows that hold `a`, and the rest, each with so many errors."""
     flags = [*(np.arange(size) < errors), *(np.arange(rest[1]) < rest[0])]
-    return Dataset.from_texts(["a"] * size + ["b"] * rest[1], flags)
+    words = ["a"] * size + ["b"] * rest[1]
+    return Dataset.from_texts([f"{word} {row}" for row, word in enumerate(words)], flags)
 
 
-BEFORE = Result.from_clauses(rows(60, 100), [[["a"]]], miner="test")
+def saved_result(dataset):
+    """Without its rows, so that the tests are not paired."""
+    return replace(Result.from_clauses(dataset, [[["a"]]], miner="test"), dataset=None)
+
+
+BEFORE = saved_result(rows(60, 100))
 
 
 @pytest.mark.parametrize(
@@ -45,7 +53,7 @@ def test_held_out_rows_give_the_earlier_rate():
 def test_an_unchanged_model_rarely_gets_any_other_verdict():
     generator = np.random.default_rng(0)
     words = [f"w{n}" for n in range(10)]
-    texts = [[word] for word in words for _ in range(60)] + [[]] * 600
+    texts = [[words[row // 60] if row < 600 else "other", str(row)] for row in range(1200)]
     chances = np.repeat([0.5, 0.1], 600)
 
     def sample():
@@ -54,13 +62,18 @@ def test_an_unchanged_model_rarely_gets_any_other_verdict():
     alarms = 0
     for _ in range(60):
         result = Result.from_clauses(sample(), [[[word]] for word in words], miner="test")
-        alarms += result.apply(sample())["verdict"].isin(["fixed", "improved", "worse"]).any()
+        alarms += (
+            replace(result, dataset=None)
+            .apply(sample())["verdict"]
+            .isin(["fixed", "improved", "worse"])
+            .any()
+        )
     assert alarms <= 6  # uncorrected tests would raise about 17
 
 
 def test_texts_with_flags_and_tables_are_read_as_the_mined_rows():
     table = {"body": ["A"] * 30 + ["b"] * 30, "ok": [0] * 30 + [1] * 30}
-    dataset = premise.load(table, text="body", correct="ok", lowercase=True)
+    dataset = premise.load(table, text="body", correct="ok", lowercase=True, independent=True)
     result = Result.from_clauses(dataset, [[["a"]]], miner="test")
     assert result.apply(table)["n_errors"].tolist() == [30]
     assert result.apply(table["body"], [0] * 60)["verdict"].tolist() == ["fixed"]
@@ -70,6 +83,119 @@ def test_texts_with_flags_and_tables_are_read_as_the_mined_rows():
 
 def test_groups_keep_their_order():
     table = {"old": ["a"] * 30, "new": ["b"] * 30}
-    result = Result.from_clauses(premise.load(table, groups=["old", "new"]), [[["a"]]], miner="t")
-    assert result.apply(premise.load(table, groups=["new", "old"]))["verdict"][0] == "unchanged"
+    result = Result.from_clauses(
+        premise.load(table, groups=["old", "new"], independent=True), [[["a"]]], miner="t"
+    )
+    assert (
+        result.apply(premise.load(table, groups=["new", "old"], independent=True))["verdict"][0]
+        == "unchanged"
+    )
     assert result.apply({"old": ["a"] * 30, "new": ["a"] * 30})["verdict"][0] == "weaker"
+
+
+@pytest.mark.parametrize(
+    ("now", "verdict", "gap"),
+    [
+        (rows(152, 400, rest=(1380, 4000)), "improved", "closed"),
+        (rows(204, 400, rest=(2040, 4000)), "unchanged", "closed"),
+        (rows(100, 400, rest=(140, 4000)), "improved", "remains"),
+        (rows(100, 400, rest=(400, 4000)), "improved", "narrower"),
+        (rows(42, 400, rest=(400, 4000)), "fixed", "closed"),
+        (rows(300, 400, rest=(400, 4000)), "worse", "wider"),
+    ],
+)
+def test_a_pattern_is_not_fixed_by_the_other_rows_getting_worse(now, verdict, gap):
+    result = saved_result(rows(204, 400, rest=(400, 4000)))
+    assert result.apply(now)[["verdict", "gap"]].values.tolist() == [[verdict, gap]]
+
+
+def two_sources(seed, hard_in_pattern, effect=1.5):
+    """`a` raises the errors within each source, and is mostly in the easy one."""
+    generator = np.random.default_rng(seed)
+    has_a = generator.random(4000) < 0.3
+    hard = generator.random(4000) < np.where(has_a, hard_in_pattern, 0.7)
+    errors = generator.logistic(size=4000) < -3 + 3 * hard + effect * has_a
+    texts = [f"{'a' * int(a)} r{seed}x{row}" for row, a in enumerate(has_a)]
+    return {"text": texts, "error": errors, "source": np.where(hard, "hard", "easy")}
+
+
+@pytest.fixture(scope="module")
+def beyond_source(tmp_path_factory):
+    path = tmp_path_factory.mktemp("apply") / "result.json"
+    premise.mine(premise.load(two_sources(0, 0.25)), covariates=["source"]).save(path)
+    return Result.load(path)
+
+
+def test_an_intact_effect_beyond_a_covariate_is_unchanged(beyond_source):
+    assert beyond_source.patterns[0].lift < 1
+    assert beyond_source.apply(two_sources(0, 0.25))["verdict"].tolist() == ["unchanged"]
+    verdicts = [beyond_source.apply(two_sources(seed, 0.05))["verdict"][0] for seed in range(1, 21)]
+    assert verdicts.count("unchanged") >= 18 and "fixed" not in verdicts
+
+
+def test_a_removed_effect_is_fixed_if_the_covariate_is_there(beyond_source):
+    table = two_sources(1, 0.25, effect=0)
+    assert beyond_source.apply(table)["verdict"][0] == "fixed"
+    given = {"source": table["source"]}
+    assert (
+        beyond_source.apply(table["text"], table["error"], covariates=given)["verdict"][0]
+        == "fixed"
+    )
+    with pytest.warns(UserWarning, match="beyond 'source', which these rows lack"):
+        assert beyond_source.apply(table["text"], table["error"])["verdict"][0] == "improved"
+
+
+def test_repeats_of_a_few_items_are_too_few():
+    texts = [f"a {n % 3}" for n in range(150)] + [f"b {n % 20}" for n in range(1000)]
+    errors = [False] * 150 + [n % 10 == 0 for n in range(1000)]
+    assert BEFORE.apply(texts, errors)["verdict"][0] == "too few rows to tell"
+    assert BEFORE.apply(texts, errors, items=range(1150))["verdict"][0] == "fixed"
+
+
+def test_the_old_flags_make_the_test_paired(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    old, new = rows(60, 100), rows(50, 100)
+    result = Result.from_clauses(old, [[["a"]]], miner="test")
+    saved = replace(result, dataset=None)
+    assert saved.apply(new)["verdict"][0] == "unchanged"
+    for outcome in result.apply(new), saved.apply(new, before=old.errors):
+        assert (outcome["verdict"][0], outcome["p_value"][0]) == ("improved", pytest.approx(2**-9))
+
+    table = pd.DataFrame({"text": old.texts, "v1": old.errors, "v2": new.errors})
+    table.to_csv("both.csv", index=False)
+    table.assign(v1=new.errors, first=old.errors).to_csv("overwritten.csv", index=False)
+    Result.from_clauses(premise.load(table, error="v1"), [[["a"]]], miner="test").save("r.json")
+    for line, verdict in (
+        ("both.csv", "1 improved"),
+        ("overwritten.csv", "1 unchanged"),
+        ("overwritten.csv --before first", "1 improved"),
+    ):
+        assert main(["apply", "r.json", *line.split(), "--error", "v2"]) == 0
+        assert verdict in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("lower_is_better", [False, True])
+def test_scores_and_conditions_besides_words(lower_is_better):
+    def sample(seed, loss):
+        generator = np.random.default_rng(seed)
+        lengths = generator.integers(2, 12, 600)
+        texts = [" ".join(f"w{n}" for n in generator.choice(300, length)) for length in lengths]
+        scores = generator.normal(loss * (lengths > 8))
+        return {"data": texts, "scores": scores if lower_is_better else -scores}
+
+    texts, scores = sample(0, 1.5).values()
+    result = premise.explain(
+        texts, scores=scores, lower_is_better=lower_is_better, conditions=["measures"], leads=False
+    )
+    [pattern] = result.patterns
+    verdicts = [result.apply(**sample(2, loss))["verdict"][0] for loss in (0, 0.9, 1.5, 2.5)]
+    assert pattern.other_conditions and pattern.direction == "error"
+    assert verdicts == ["fixed", "improved", "unchanged", "worse"]
+    with pytest.raises(premise.InputError, match="the patterns are of scores"):
+        result.apply(texts, [0] * 600)
+
+
+def test_a_regression_is_fixed_once_the_old_rate_is_back():
+    old, new = rows(20, 100), rows(90, 100)
+    result = replace(premise.compare(old, new, conditions=["words"], leads=False), dataset=None)
+    assert [result.apply(each)["verdict"][0] for each in (old, new)] == ["fixed", "unchanged"]

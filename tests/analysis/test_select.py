@@ -1,7 +1,9 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 
+import premise
 from premise import Dataset, InputError, Result
 
 MINED = Dataset.from_texts(["a", "b", "c", "easy"], [1, 1, 1, 0])
@@ -39,3 +41,19 @@ def test_without_error_patterns_nothing_is_picked():
 def test_bad_numbers_are_refused(options):
     with pytest.raises(InputError, match="must be a whole number"):
         RESULT.select(POOL, **options)
+
+
+@pytest.mark.parametrize("as_scores", [False, True])
+def test_by_risk_the_rows_of_two_patterns_come_first(as_scores):
+    random = np.random.default_rng(0)
+    a, b = random.random((2, 800)) < 0.3
+    texts = [
+        ["a"] * int(x) + ["b"] * int(y) + [f"w{n}"]
+        for n, (x, y) in enumerate(zip(a, b, strict=True))
+    ]
+    errors = random.random(800) < 0.05 + 0.5 * a + 0.25 * b
+    outcomes = {"scores": 5.0 - errors} if as_scores else {"errors": errors}
+    result = premise.explain(texts, **outcomes, conditions=["words"], leads=False)
+    assert result.select(["c", "b", "a b", "a", "a b"], 3, by="risk").tolist()[1:] == [3, 1]
+    with pytest.raises(InputError, match="no weights"):
+        RESULT.select(POOL, 3, by="risk")

@@ -1,0 +1,132 @@
+"""Parts of a result, each with a search of its own: confusions, entity outcomes and groups."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import log2
+
+import numpy as np
+from numpy.typing import NDArray
+
+from premise.conditions.gold import class_labels, label_categories
+from premise.core.dataset import Dataset
+from premise.core.entities import OUTCOMES, precision_and_recall
+from premise.core.findings import Findings, Part
+from premise.errors import InputError
+from premise.mining.engine import find_patterns
+from premise.mining.options import Options
+
+_MAX_CONFUSIONS = 10
+_MIN_CONFUSED_ROWS = 2
+_REST = "the rest"
+
+
+def explain_with_parts(dataset: Dataset, options: Options) -> Findings:
+    """The search of all rows, and of whichever parts the rows have."""
+    columns = dataset.columns
+    if columns and columns.has_many_groups:
+        return only_parts(dataset, list(_groups(dataset, options)))
+    found = find_patterns(without_giveaway(dataset), options)
+    if columns and columns.unit == "entity":
+        parts, notes = list(_entity_outcomes(dataset, options)), (_describe_entities(dataset),)
+    else:
+        parts, notes = list(_confusions(dataset, options)), ()
+    return replace(found, parts=corrected(parts), notes=(*found.notes, *notes))
+
+
+def only_parts(dataset: Dataset, parts: Sequence[Part]) -> Findings:
+    """A result that is nothing but parts that stand side by side."""
+    first = parts[0].findings
+    whole = Findings.of(dataset, (), miner=first.miner, settings=first.settings)
+    return replace(whole, parts=corrected(parts), source=first.source)
+
+
+def corrected(parts: Sequence[Part]) -> tuple[Part, ...]:
+    """Naming one of k searches costs log2(k) bits, so that k raise no more false alarms than one.
+
+    Patterns that cannot pay that become leads.
+    """
+
+    def charged(found: Findings) -> Findings:
+        if not found.patterns:
+            return found
+        saved_bits = round((found.saved_bits or 0) - log2(len(parts)), 4)
+        if saved_bits > 0:
+            return replace(found, saved_bits=saved_bits)
+        unpaid = replace(found, patterns=(), saved_bits=0.0, scale=None)
+        return replace(unpaid, leads=found.patterns + found.leads, chance_leads=None)
+
+    return tuple(replace(part, findings=charged(part.findings)) for part in parts)
+
+
+def without_giveaway(dataset: Dataset) -> Dataset:
+    """Gold class and prediction together spell out the flag, so only the first may be mined."""
+    if len(label_categories(dataset)) < 2:
+        return dataset
+    warnings.warn(
+        "the gold class and the prediction together say whether a row is wrong, so the prediction "
+        "is left out of the patterns; `explain` lists the confusions",
+        stacklevel=2,
+    )
+    return _without_prediction(dataset)
+
+
+def _without_prediction(dataset: Dataset) -> Dataset:
+    name, columns = label_categories(dataset).get("pred"), dataset.columns
+    if not (name and columns):
+        return dataset
+    texts = [[t for t in text if not t.startswith(columns.marks[name])] for text in dataset.texts]
+    return dataset.with_texts(texts, dataset.tokenizer)
+
+
+def _confusions(dataset: Dataset, options: Options) -> Iterator[Part]:
+    if (labels := class_labels(dataset)) is None:
+        return
+    (gold, pred), errors, rows = labels, dataset.errors, _without_prediction(dataset)
+    counts = Counter(zip(gold[errors], pred[errors], strict=True))
+    for names in sorted(counts, key=lambda names: (-counts[names], names))[:_MAX_CONFUSIONS]:
+        if counts[names] >= _MIN_CONFUSED_ROWS:
+            kept = (gold == names[0]) & (~errors | (pred == names[1]))
+            findings = _search_rows(rows, kept, options)
+            yield Part(kind="confusion", names=names, count=counts[names], findings=findings)
+
+
+def _entity_outcomes(dataset: Dataset, options: Options) -> Iterator[Part]:
+    outcomes = dataset.metadata["outcome"]
+    for outcome in OUTCOMES[1:]:
+        own = outcomes == outcome
+        if own.any():
+            findings = _search_rows(dataset, own | ~dataset.errors, options)
+            yield Part(kind="entities", names=(outcome,), count=int(own.sum()), findings=findings)
+
+
+def _describe_entities(dataset: Dataset) -> str:
+    counts = Counter(dataset.metadata["outcome"])
+    precision, recall = precision_and_recall(counts)
+    n_pred, n_gold = (len(dataset) - counts[outcome] for outcome in ("missed", "spurious"))
+    return (
+        f"{counts['right']:,} entities are right, of {n_pred:,} predicted and {n_gold:,} gold: "
+        f"precision {precision:.2%}, recall {recall:.2%}."
+    )
+
+
+def _groups(dataset: Dataset, options: Options) -> Iterator[Part]:
+    assert dataset.columns and dataset.columns.group
+    names = dataset.cells[dataset.columns.group]
+    for name in sorted(set(names)):
+        columns = replace(dataset.columns, groups=(name, _REST))
+        rows = replace(dataset, errors=names == name, columns=columns)
+        findings = find_patterns(rows, options)
+        yield Part(kind="group", names=(name,), count=rows.n_errors, findings=findings)
+
+
+def _search_rows(dataset: Dataset, kept: NDArray[np.bool_], options: Options) -> Findings:
+    """A part that is too small or too even to search must not stop the others."""
+    rows, covariates = dataset.take(np.flatnonzero(kept)), options.covariates
+    if hasattr(covariates, "items"):
+        covariates = {name: np.asarray(each, object)[kept] for name, each in covariates.items()}
+    try:
+        return find_patterns(rows, replace(options, covariates=covariates, leads=False))
+    except InputError as error:
+        return replace(Findings.of(rows, (), miner="premise"), notes=(f"Not searched: {error}.",))

@@ -1,0 +1,36 @@
+"""Find where a new model is worse or better than an old one on the same rows."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+import premise
+from premise.cli._input import add_input_arguments, load_models
+from premise.cli._search import add_search_arguments, begin_search, write_outputs
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = (
+        "Give the old model first: --pred, --correct, --error or --score twice, or two files and "
+        "--id. Any further model is set against the first too."
+    )
+    add_input_arguments(parser, models=True)
+    add_search_arguments(parser, premise.compare)
+    parser.add_argument(
+        "--fail-on-regression",
+        action="store_true",
+        help="exit with status 1 if a new model is worse, overall or in a pattern",
+    )
+
+
+def run(arguments: Namespace) -> int:
+    options = begin_search(arguments)
+    models = load_models(arguments)
+    result = premise.compare(*models.values(), names=list(models), **options)
+    write_outputs(result, arguments)
+    if not arguments.fail_on_regression:
+        return 0
+    regressions = result.regressions
+    sys.stdout.flush()  # the verdict comes last in a log of both streams
+    for sentence in [f"regression: {each}" for each in regressions] or ["no regression found"]:
+        print(f"premise: {sentence}", file=sys.stderr)
+    return 1 if regressions else 0

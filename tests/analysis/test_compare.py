@@ -1,0 +1,108 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import premise
+from premise import Dataset, InputError, Result
+from premise.cli import main
+
+RANDOM = np.random.default_rng(0)
+TEXTS = [" ".join(f"w{n}" for n in RANDOM.choice(60, 6, replace=False)) for _ in range(600)]
+HARD = np.array(["w7" in text.split() for text in TEXTS])
+OLD, TWIN = RANDOM.random((2, 600)) < 0.3
+WORDS = {"conditions": ["words"], "leads": False}
+
+
+def found(result):
+    return [(str(pattern), pattern.direction) for pattern in result.patterns]
+
+
+@pytest.mark.parametrize("others", [OLD, TWIN], ids=["alone", "among noise"])
+def test_a_broken_word_is_found(others):
+    new = others | HARD
+    result = premise.compare(TEXTS, OLD, new, **WORDS)
+    assert found(result) == [("w7", "error")]
+    overall = result.summary.overall
+    assert (overall.n_worse, overall.n_better) == ((new & ~OLD).sum(), (OLD & ~new).sum())
+    assert f"new is worse than old on the {HARD.sum()} rows of: w7" in result.regressions
+    assert premise.compare(TEXTS, new, OLD, **WORDS).regressions == []
+
+
+def test_a_regression_shows_although_the_model_is_better_overall():
+    [sentence] = premise.compare(TEXTS, OLD, HARD, **WORDS).regressions
+    assert sentence.endswith("w7")
+
+
+def test_rows_that_only_gained_less_are_no_regression():
+    old = RANDOM.random(600) < 0.9
+    assert premise.compare(TEXTS, old, old & HARD, **WORDS).regressions == []
+
+
+@pytest.mark.parametrize("new", [OLD, TWIN], ids=["identical", "equally good"])
+def test_equal_models_show_nothing(new):
+    result = premise.compare(TEXTS, OLD, new, conditions=["words"])
+    assert (result.patterns, result.regressions) == ((), [])
+
+
+def test_one_broken_item_is_no_regression():
+    items = np.where(HARD, -1, np.arange(600))
+    assert premise.compare(TEXTS, OLD, OLD | HARD, items=items, **WORDS).regressions == []
+
+
+@pytest.mark.parametrize(("lower_is_better", "direction"), [(False, "error"), (True, "correct")])
+def test_scores(lower_is_better, direction):
+    old, noise = np.random.default_rng(1).normal(size=(2, 600))
+    scores = old, old + 0.3 * noise - HARD
+    result = premise.compare(TEXTS, scores=scores, lower_is_better=lower_is_better, **WORDS)
+    assert found(result) == [("w7", direction)]
+    assert bool(result.regressions) != lower_is_better
+
+
+def test_further_models_are_set_against_the_first(tmp_path):
+    models = [Dataset.from_texts(TEXTS, errors) for errors in (OLD, TWIN, OLD | HARD)]
+    result = premise.compare(*models, names=["a", "b", "c"], **WORDS)
+    assert {part.names: found(part.findings) for part in result.parts} == {
+        ("a", "b"): [],
+        ("a", "c"): [("w7", "error")],
+    }
+    alone = premise.compare(models[0], models[2], **WORDS)
+    assert result.parts[1].findings.summary.p_value == pytest.approx(2 * alone.summary.p_value)
+    assert [sentence[:17] for sentence in result.regressions] == ["c is worse than a"] * 2
+    result.save(tmp_path / "result.json")
+    assert Result.load(tmp_path / "result.json").parts == result.parts
+    assert "w7" in result.to_html()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "message"),
+    [
+        ((TEXTS, OLD), {}, "needs two models"),
+        ((TEXTS,), {"scores": OLD * 1.0}, "needs two models"),
+        ((TEXTS, OLD, OLD[1:]), {}, "600 texts but 599"),
+        ((TEXTS, OLD, TWIN), {"scores": (OLD, TWIN)}, "not both"),
+        ((TEXTS, OLD, TWIN), {"names": ["a", "a"]}, "2 different ones"),
+        ((Dataset.from_texts(TEXTS, OLD), Dataset.from_texts(TEXTS[::-1], OLD)), {}, "index 0"),
+    ],
+)
+def test_bad_input(arguments, options, message):
+    with pytest.raises(InputError, match=message):
+        premise.compare(*arguments, **options)
+
+
+def test_the_gate_from_columns_and_from_files(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    table = pd.DataFrame({"text": TEXTS, "old": OLD, "twin": TWIN, "new": OLD | HARD})
+    table.to_csv("all.csv", index=False)
+    table.assign(error=OLD).to_csv("a.csv", index_label="id")
+    table.assign(error=OLD | HARD)[:2:-1].to_csv("b.csv", index_label="id")
+
+    def status(line):
+        return main(["compare", *line.split(), "--conditions", "words", "-q"])
+
+    assert status("all.csv --error old --error new") == 0
+    assert status("all.csv --error old --error twin --fail-on-regression") == 0
+    assert status("all.csv --error old --error new --fail-on-regression") == 1
+    assert "rows of: w7" in capsys.readouterr().err
+    assert status("a.csv b.csv --id id --fail-on-regression") == 1
+    assert "3 of its 600 rows are left out" in capsys.readouterr().err
+    assert status("all.csv --error old") == 2
