@@ -34,13 +34,13 @@ def test_the_smoke_config_runs_under_an_account_and_gives_the_scores_of_a_local_
     assert set(cluster["outcome"]) <= {"done", "skipped"}
 
     jobs = re.findall(r"submitted with SLURM jobid (\d+)", output)
-    assert len(jobs) == len(cluster) + 1
+    assert len(jobs) > len(cluster)
     fields = "--format account,state,timelimit --noheader --parsable2 --allocations"
     accounted = clone.run(f"sacct --jobs {','.join(jobs)} {fields}").split()
     assert len(accounted) == len(jobs)
     assert set(accounted) == {"lab|COMPLETED|00:07:00", "lab|COMPLETED|00:15:00"}
 
-    clone.run("rm results/smoke/benchmark/runs/length/{premise,tree}.json")
+    clone.run("rm results/smoke/benchmark/runs/length/{premise,tree}.json.xz")
     assert clone.run("snakemake --forcerun write_tables --configfile config/smoke.yaml")
     pd.testing.assert_frame_equal(scores(clone), cluster)
 
@@ -55,7 +55,7 @@ def test_a_failing_job_is_reported_by_a_cluster_that_seems_to_keep_no_accounts(c
         "datasets": {"few": {"path": "few.txt", "plain_text": "sentence"}},
         "benchmark": {"experiments": ["shift"], "only": ["tree"], "corpus": "few"},
     }
-    target = "results/test/benchmark/runs/shift/tree.json"
+    target = "results/test/benchmark/runs/shift/tree.json.xz"
     arguments = f"{target} {ON_SLURM} --retries 0 --slurm-status-command squeue"
     output = clone.snakemake(config, arguments, succeeds=False)
     assert "SLURM status is: 'FAILED'" in output

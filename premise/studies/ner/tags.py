@@ -7,8 +7,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from seqeval.metrics import sequence_labeling, v1
-from seqeval.scheme import IOB2
 
 from premise.core.entities import entities
 from premise.errors import InputError
@@ -71,6 +69,10 @@ def score(gold: Sequence[Tags], predicted: Sequence[Tags], mode: Mode = "lenient
 
     "lenient" is conlleval's score. Under "strict", an entity that starts with I- is none.
     """
+    # Not at the top: the workflow reads this module for every config, without the extra `models`.
+    from seqeval.metrics import sequence_labeling, v1
+    from seqeval.scheme import IOB2
+
     for tag in set(chain(*gold, *predicted)):
         check_tags([tag])
         if tag[0] not in "OBI":
