@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import premise
 from premise.core.columns import Columns
 from premise.io import name_columns
+from premise.io.answers import MATCHES
 from premise.io.authors import authors_files
-from premise.io.formats import INPUT_FORMATS, is_authors_format
+from premise.io.formats import INPUT_FORMATS, files_in, is_authors_format
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,31 +30,46 @@ _COLUMN_OPTIONS = (
     *_TEXT_OPTIONS,
     *_MODEL_OPTIONS,
     *("gold", "exact", "lower_is_better", "group", "groups", "item", "independent", "unit"),
+    *("match", "keep_template"),
 )
+
+
+def add_source_arguments(parser: ArgumentParser, more_files: str | None = None) -> Any:
+    """The files and how to open them. Returns the group of these flags, for the columns."""
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="a table (CSV, TSV, JSON, Parquet, Excel, CoNLL), an eval log, an archive, a folder, "
+        "or - for standard input",
+    )
+    stacked = "more rows; the column 'file' tells them apart"
+    parser.add_argument(
+        "more_files", metavar="FILE", nargs="*", default=[], help=more_files or stacked
+    )
+    group = parser.add_argument_group(
+        "what to read",
+        "Columns with usual names, such as 'text', are found by themselves. "
+        "A dot reaches into nested records, as in doc.question.",
+    )
+    add = group.add_argument
+    add("--table", metavar="NAME", help="a JSON key, a sheet or a file, where FILE holds several")
+    add("--format", choices=INPUT_FORMATS, help="default: by the file's suffix")
+    add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
+    return group
 
 
 def add_input_arguments(
     parser: ArgumentParser, *, flags: bool = True, lowercase: bool = True, models: bool = False
 ) -> None:
     """With `models`, --error, --correct, --score and --pred may be repeated, for `load_models`."""
-    parser.add_argument(
-        "file",
-        metavar="FILE",
-        help="a CSV, TSV, JSON Lines, Parquet or CoNLL file, or NAME_features.dat",
-    )
-    if models:
-        parser.add_argument("more_files", metavar="FILE", nargs="*", help="one for each model")
-    add = parser.add_argument_group(
-        "what to read", "Columns with usual names, such as 'text', are found by themselves."
-    ).add_argument
+    add = add_source_arguments(parser, "one for each model" if models else None).add_argument
     for name, help in _TEXT_OPTIONS.items():
         add(f"--{name}", metavar="COL", action="append", help=help)
     if lowercase:
         add("--lowercase", action="store_true", help="ignore the case of texts")
+        add("--keep-template", action="store_true", help="mine a prompt that most rows share too")
     if models:
         add("--id", metavar="COL", help="what the same row is called in each file")
-    add("--format", choices=INPUT_FORMATS, help="default: by the file's suffix")
-    add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
     add("--gold-file", metavar="FILE", help="the gold tags of a CoNLL file of predictions")
     if flags:
         _add_flag_arguments(parser, models)
@@ -69,6 +85,12 @@ def _add_flag_arguments(parser: ArgumentParser, models: bool) -> None:
         "--exact",
         action="store_true",
         help="compare --gold and --pred as written: case and spaces count, tags go one by one",
+    )
+    add(
+        "--match",
+        choices=MATCHES,
+        help="what makes --pred right: the labels in order, the set of labels, any of several "
+        "answers, or the same number (default: by the cells)",
     )
     add("--lower-is-better", action="store_true", help="for a --score such as WER or a loss")
     if not models:
@@ -88,7 +110,7 @@ def _add_flag_arguments(parser: ArgumentParser, models: bool) -> None:
 
 
 def load_input(arguments: Namespace) -> premise.Dataset:
-    return premise.load(arguments.file, **_load_options(arguments))
+    return premise.load(source(arguments), **_load_options(arguments))
 
 
 def load_models(arguments: Namespace) -> dict[str, premise.Dataset]:
@@ -103,22 +125,32 @@ def open_input(arguments: Namespace, mined: Columns) -> tuple["pd.DataFrame", Co
     from premise.io.reading import open_table
 
     columns = name_columns(**_column_options(arguments))
-    return open_table(arguments.file, columns, mined, **source_options(arguments)), columns
+    return open_table(source(arguments), columns, mined, **source_options(arguments)), columns
 
 
 def input_files(arguments: Namespace) -> tuple[Path, ...]:
     """What no output may replace."""
     if is_authors_format(arguments.file, arguments.format):
         return authors_files(arguments.file)
-    return tuple(map(Path, filter(None, [*_files(arguments), arguments.gold_file])))
+    named = map(Path, filter(None, [*_files(arguments), getattr(arguments, "gold_file", None)]))
+    return tuple(
+        file
+        for path in named
+        for file in (files_in(path, arguments.format) if path.is_dir() else [path])
+    )
+
+
+def source(arguments: Namespace) -> str | list[str]:
+    return _files(arguments) if arguments.more_files else arguments.file
 
 
 def source_options(arguments: Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in ("format", "encoding", "gold_file")}
+    names = "table", "format", "encoding", "gold_file"
+    return {name: getattr(arguments, name) for name in names if name in arguments}
 
 
 def _files(arguments: Namespace) -> list[str]:
-    return [arguments.file, *getattr(arguments, "more_files", ())]
+    return [arguments.file, *arguments.more_files]
 
 
 def _load_options(arguments: Namespace) -> dict[str, Any]:

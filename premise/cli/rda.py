@@ -8,8 +8,8 @@ from typing import Any
 from premise.cli._code import import_object
 from premise.errors import InputError
 from premise.io.atomic import check_outputs
-from premise.io.cells import unpack_list
 from premise.io.formats import INPUT_FORMATS
+from premise.io.nested import unpack_list
 
 _OPTIONS_OF = {
     "column": ["column"],

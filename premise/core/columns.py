@@ -28,6 +28,8 @@ class Columns:
     item: str | None = field(default=None, metadata=OMIT_DEFAULT)
     independent: bool = field(default=False, metadata=OMIT_DEFAULT)
     number: tuple[str, ...] = field(default=(), metadata=OMIT_DEFAULT)
+    match: str | None = field(default=None, metadata=OMIT_DEFAULT)
+    keep_template: bool = field(default=False, metadata=OMIT_DEFAULT)
     unit: str | None = field(default=None, metadata=OMIT_DEFAULT)
     """Is "entity" where the rows are entities. The mined columns are then made from `sentence`."""
     sentence: str | None = field(default=None, metadata=OMIT_DEFAULT)

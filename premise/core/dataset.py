@@ -9,7 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from premise.core.rows import Rows, Text, as_rows, incidence_matrix, number_tokens
+from premise.core.rows import Rows, Text, as_rows, python_values, text_fields, warn_if_misaligned
+from premise.core.template import Template
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 
@@ -25,28 +26,28 @@ class Dataset(Rows):
 
     @classmethod
     def from_texts(
-        cls, texts: Iterable[Text], errors: Iterable[Any], *, lowercase: bool = False
+        cls,
+        texts: Iterable[Text],
+        errors: Iterable[Any],
+        *,
+        lowercase: bool = False,
+        keep_template: bool = False,
     ) -> Self:
-        """Tokens are numbered in sorted order, so that the order of the rows changes nothing."""
-        tokenizer = Tokenizer(lowercase)
+        """Tokens are numbered in sorted order, so that the order of the rows changes nothing.
+
+        A long prompt that most texts share is left out, unless `keep_template`.
+        """
         rows = as_rows(texts)
         flags = _one_flag_a_row(errors, len(rows))
-        vocabulary, token_ids, lengths = number_tokens(rows, tokenizer)
-        return cls(
-            vocabulary=vocabulary,
-            matrix=incidence_matrix(token_ids, lengths, len(vocabulary)),
-            errors=flags,
-            texts=rows,
-            lengths=lengths,
-            sequences=token_ids,
-            tokenizer=tokenizer,
-        )
+        warn_if_misaligned(texts=texts, errors=errors)
+        template = Template() if keep_template else Template.find(rows)
+        template.announce("texts")
+        tokenizer = Tokenizer(lowercase, template=template).with_casing(rows)
+        return cls(errors=flags, **text_fields(rows, tokenizer))
 
     def with_texts(self, texts: Iterable[Text], tokenizer: Tokenizer) -> Self:
         """The same rows with other tokens."""
-        again = self.from_texts(texts, self.errors, lowercase=tokenizer.lowercase)
-        names = "texts", "vocabulary", "matrix", "lengths", "sequences", "tokenizer"
-        return replace(self, **{name: getattr(again, name) for name in names})
+        return replace(self, **text_fields(list(texts), tokenizer))
 
     def with_errors(self, errors: Iterable[Any]) -> Self:
         flags = _one_flag_a_row(errors, len(self))
@@ -100,7 +101,7 @@ def as_numbers(
     """One finite number a row or, if `optional`, NaN."""
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"give a list with one {what} a row, not {values!r:.40}")
-    cells = values.tolist() if hasattr(values, "tolist") else list(values)
+    cells = list(python_values(values))
     if len(cells) != n_rows:
         raise InputError(f"there are {n_rows} texts but {len(cells)} {what}s; give one a text")
     numbers = np.full(n_rows, np.nan)
@@ -128,10 +129,8 @@ def as_flags(values: Iterable[Any]) -> NDArray[np.bool_]:
         raise InputError(f"errors must be a list with one flag a row, not {values!r:.40}")
     if isinstance(values, np.ndarray) and values.dtype == bool and values.ndim == 1:
         return values.copy()
-    if hasattr(values, "tolist"):  # a tensor's elements would print as "tensor(1)"
-        values = values.tolist()
     flags = []
-    for row, value in enumerate(values):
+    for row, value in enumerate(python_values(values)):
         flag = parse_flag(value)
         if flag is None:
             raise InputError(

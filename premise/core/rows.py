@@ -1,11 +1,11 @@
 """Rows of tokens, with their other columns."""
 
-from array import array
-from collections import defaultdict
+import warnings
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 from operator import length_hint
 from typing import Any, Self
 
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from premise.core.columns import Columns
+from premise.core.numbering import Numbered, number_tokens
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 
@@ -21,6 +22,7 @@ Text = str | Sequence[str]
 """A string to tokenize, or tokens to take as they are."""
 
 _MAX_ROWS = 20_000_000
+_ROWS_SAMPLED = 1000
 _MAX_TOKENS = 2**31 - 1  # the matrix has 32-bit indices
 
 
@@ -32,7 +34,7 @@ class Rows:
     matrix: csr_array
     """Rows x tokens, boolean, with sorted indices."""
     texts: Sequence[Text]
-    """The rows as the user gave them; from several columns, their marked tokens in order."""
+    """The rows as given, less any template; from several columns, their marked tokens in order."""
     lengths: NDArray[np.int64]
     """Tokens in each row, repeats included."""
     tokenizer: Tokenizer = field(default_factory=Tokenizer)
@@ -132,28 +134,29 @@ class Rows:
         return self.matrix.tocsc()
 
 
-def number_tokens(
-    rows: Sequence[Text], tokenizer: Tokenizer
-) -> tuple[tuple[str, ...], NDArray[np.int32], NDArray[np.int64]]:
-    """The sorted vocabulary, the rows' ids laid end to end, and the rows' lengths."""
-    # Numbering tokens as they come keeps one string a word in memory, not one a token.
-    first_seen: defaultdict[str, int] = defaultdict(count().__next__)
-    number = first_seen.__getitem__
-    ids, lengths = array("i"), array("q")
-    for row in rows:
-        tokens = tokenizer(row) if isinstance(row, str) else row
-        ids.extend(map(number, tokens))
-        lengths.append(len(tokens))
-    vocabulary = tuple(sorted(first_seen))
-    ranks = np.argsort(list(map(number, vocabulary))).astype(np.int32)
-    return vocabulary, ranks[np.asarray(ids)], np.array(lengths, np.int64)
+def token_fields(numbered: Numbered, tokenizer: Tokenizer) -> dict[str, Any]:
+    """The fields of `Rows` that follow from their tokens."""
+    vocabulary, token_ids, lengths = numbered
+    return {
+        "vocabulary": vocabulary,
+        "matrix": incidence_matrix(token_ids, lengths, len(vocabulary)),
+        "lengths": lengths,
+        "sequences": token_ids,
+        "tokenizer": tokenizer,
+    }
+
+
+def text_fields(texts: list[Text], tokenizer: Tokenizer) -> dict[str, Any]:
+    """Those and `texts`, without the tokenizer's template."""
+    texts = tokenizer.template.remove_from(texts)
+    return token_fields(number_tokens(texts, tokenizer), tokenizer) | {"texts": texts}
 
 
 def number_items(values: Iterable[Any], n_rows: int) -> NDArray[np.int64]:
     """A user's ids of items as numbers."""
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"items must be a list with one id a row, not {values!r:.40}")
-    names = list(map(str, values.tolist() if hasattr(values, "tolist") else values))
+    names = list(map(str, python_values(values)))
     if len(names) != n_rows:
         raise InputError(f"there are {n_rows} texts but {len(names)} items; give one id a text")
     for row, name in enumerate(names):
@@ -191,6 +194,27 @@ def is_frame(source: object) -> bool:
     return hasattr(type(source), "columns") or hasattr(type(source), "column_names")
 
 
+def python_values(values: Iterable[Any]) -> Iterable[Any]:
+    """The cells of an array, a tensor, or a column of pandas, Polars or Arrow; else `values`."""
+    for method in ("to_pylist", "tolist", "to_list"):
+        if hasattr(values, method):
+            return getattr(values, method)()
+    return values
+
+
+def warn_if_misaligned(**columns: object) -> None:
+    """pandas pairs the cells of two Series by their index, and we pair them by position."""
+    indexes = [(name, each.index) for name, each in columns.items() if hasattr(each, "iloc")]  # type: ignore[attr-defined]
+    for (name, index), (other, other_index) in pairwise(indexes):
+        if not index.equals(other_index) and Counter(index) == Counter(other_index):
+            warnings.warn(
+                f"{name} and {other} have the same index in different orders, and are paired by "
+                "position; to pair them by index, call sort_index() on both",
+                stacklevel=3,
+            )
+            return
+
+
 def as_rows(texts: Iterable[Text]) -> list[Text]:
     """Check that every row is a string or a list of strings."""
     if is_frame(texts):  # iterating would give its headers
@@ -198,7 +222,35 @@ def as_rows(texts: Iterable[Text]) -> list[Text]:
     if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
         raise InputError(f"texts must be a list with one text a row, not a {type(texts).__name__}")
     check_row_limit(length_hint(texts), "the list of texts")
-    return [_as_row(text, row) for row, text in enumerate(texts)]
+    if isinstance(texts, np.ndarray) and texts.shape[1:] == (1,):  # as is df[["text"]].values
+        texts = texts[:, 0]
+    given = list(python_values(texts))
+    if {*map(type, given)} <= {str}:
+        return given
+    rows = [_as_row(text, row) for row, text in enumerate(given)]
+    if _hold_sentences(rows, are_lists=type(given[0]) is list and isinstance(texts, list)):
+        raise InputError(
+            f"the rows are taken as lists of tokens, but they hold whole texts, as in "
+            f"{rows[0]!r:.60}; give one string a row or, for several texts a row, "
+            "premise.load(table, text=[first, second]); if these are tokens, "
+            "premise.load(table, tokens=column)"
+        )
+    return rows
+
+
+def _hold_sentences(rows: Sequence[Text], are_lists: bool) -> bool:
+    """Whether the rows are equally long, and at some place most have several words.
+
+    A user's own lists may hold a token such as "New York", so there it takes three words.
+    """
+    sample = rows[:: len(rows) // _ROWS_SAMPLED + 1]
+    if any(isinstance(row, str) or len(row) != len(sample[0]) for row in sample):
+        return False
+    if are_lists and len(sample) == 1:
+        return False
+    least = 3 if are_lists and len(sample[0]) > 1 else 2
+    places = zip(*sample, strict=True)
+    return any(2 * sum(len(t.split()) >= least for t in place) > len(sample) for place in places)
 
 
 def _as_row(text: Any, row: int) -> Text:

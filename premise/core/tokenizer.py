@@ -2,9 +2,18 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 import regex
+
+from premise.core.jsonable import OMIT_DEFAULT
+from premise.core.template import Template
+
+Casing = Literal["unicode", "dotted", "turkish"]
+"""Unicode lowers İ to an i with a second dot. "dotted" gives a plain i, and "turkish" also lowers
+I to the i without a dot."""
 
 # Scripts written without spaces give one token a character, since words would be whole sentences.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -13,6 +22,9 @@ _TOKEN = regex.compile(rf"{_LETTER}+(?:(?:'|(?<=\d)[.,](?=\d)){_LETTER}+)*|(?=\S
 # The same rule for ASCII alone, where the standard library is several times faster.
 _ASCII_TOKEN = re.compile(r"\w+(?:(?:'|(?<=\d)[.,](?=\d))\w+)*|\S", re.ASCII)
 _CURLY_APOSTROPHE = "\u2019"
+_TURKISH_LETTER = re.compile("[\u0130\u0131\u011f]")
+_TEXTS_SAMPLED = 20_000
+_DOTTED_I = re.compile("\u0130|[Ii]\u0307")
 
 
 @dataclass(frozen=True)
@@ -23,9 +35,12 @@ class Tokenizer:
     """
 
     lowercase: bool = False
+    casing: Casing = field(default="unicode", metadata=OMIT_DEFAULT)
+    template: Template = field(default=Template(), metadata=OMIT_DEFAULT)
+    """What was taken out of the mined texts. New texts lose it too, before they are split."""
 
     def __call__(self, text: str) -> list[str]:
-        if text.isascii():
+        if text.isascii() and self.casing != "turkish":
             return _ASCII_TOKEN.findall(text.lower() if self.lowercase else text)
         return _TOKEN.findall(self.normalise(text))
 
@@ -38,7 +53,36 @@ class Tokenizer:
 
     def normalise(self, text: str) -> str:
         text = unicodedata.normalize("NFC", _plain(text))
-        return text.lower() if self.lowercase else text
+        return lower(text, self.casing) if self.lowercase else text
+
+    def with_casing(self, texts: Iterable[Sequence[str]]) -> Self:
+        """This tokenizer, with the lower-casing that the language of these texts needs."""
+        strings = (text for text in texts if isinstance(text, str))  # tokens stay as they are
+        return replace(self, casing=find_casing(strings)) if self.lowercase else self
+
+
+def find_casing(texts: Iterable[Sequence[str]]) -> Casing:
+    """Turkish where that joins more words with their lower-case forms, or else most texts are."""
+    strings = [text if isinstance(text, str) else " ".join(text) for text in texts]
+    accented = [text for text in strings if not text.isascii()]
+    if n_turkish := sum(map(bool, map(_TURKISH_LETTER.search, accented))):
+        words = set(re.findall(r"\w+", " ".join(strings[:: len(strings) // _TEXTS_SAMPLED + 1])))
+        lead = sum(
+            (lower(word, "turkish") in words) - (lower(word, "dotted") in words)
+            for word in words
+            if "I" in word
+        )
+        if lead > 0 or (lead == 0 and 2 * n_turkish > len(strings)):
+            return "turkish"
+    return "dotted" if any(map(_DOTTED_I.search, accented)) else "unicode"
+
+
+def lower(text: str, casing: Casing) -> str:
+    if casing == "unicode":
+        return text.lower()
+    if casing == "turkish":
+        text = text.replace("I", "\N{LATIN SMALL LETTER DOTLESS I}")
+    return text.lower().replace("i\N{COMBINING DOT ABOVE}", "i")
 
 
 def _plain(text: str) -> str:

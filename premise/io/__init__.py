@@ -31,6 +31,7 @@ def load(
     gold: str | None = None,
     pred: str | None = None,
     exact: bool = False,
+    match: str | None = None,
     score: str | None = None,
     lower_is_better: bool = False,
     group: str | None = None,
@@ -39,17 +40,23 @@ def load(
     independent: bool = False,
     unit: str | None = None,
     lowercase: bool = False,
+    keep_template: bool = False,
+    table: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
     gold_file: str | PathLike[str] | None = None,
 ) -> Dataset:
     """Read rows and their flags, ready for `premise.mine`.
 
-    `source` is a CSV, TSV, JSON Lines, Parquet, CoNLL or NAME_features.dat file, a pandas data
-    frame, a Hugging Face data set, a list of records or a mapping of columns.
+    `source` is a CSV, TSV, JSON, Parquet, Excel, CoNLL or NAME_features.dat file, a log of Inspect
+    or lm-evaluation-harness, an archive, a folder or a list of files. Or it is a table of pandas,
+    Polars, Arrow or Hugging Face, a list of records or a mapping of columns. `table` picks a key,
+    a sheet or a file where the source holds several. A name such as "doc.question" is a field of
+    the records in a column.
 
     What to mine, each one column or several:
-        text: strings to tokenize, in lower case if `lowercase`.
+        text: strings to tokenize, in lower case if `lowercase`. A long prompt that most rows
+            share is left out, unless `keep_template`.
         tokens: lists of tokens, or tokens between spaces, taken as they are.
         category: each value is one token, as in `topic=sport`.
         number: numbers, whose ranges `explain` may use. A cell may be empty.
@@ -58,7 +65,8 @@ def load(
         error: true where the model was wrong.
         correct: true where it was right.
         gold and pred: an error where they differ. Case, stray spaces and 1 against 1.0 make no
-            difference, and tags are compared as entities, unless `exact`.
+            difference, and tags are compared as entities, unless `exact`. `match` is "order" or
+            "set" for lists of labels, "any" for several answers, or "number".
         score: a number for how good the answer was, higher for better unless `lower_is_better`.
         group: two groups to tell apart. `groups` picks two of its values and orders them;
             without `group`, it names two text columns, such as two models' outputs.
@@ -83,6 +91,7 @@ def load(
         gold=gold,
         pred=pred,
         exact=exact,
+        match=match,
         score=score,
         lower_is_better=lower_is_better,
         group=group,
@@ -90,9 +99,16 @@ def load(
         item=item,
         independent=independent,
         unit=unit,
+        keep_template=keep_template,
     )
     if is_authors_format(source, format):
-        if columns != Columns(independent=independent) or lowercase or encoding or gold_file:
+        if (
+            columns != Columns(independent=independent)
+            or lowercase
+            or encoding
+            or gold_file
+            or table
+        ):
             raise InputError(
                 f"{source} brings its own tokens and flags, and has no columns; "
                 "leave out the options for columns, lower-casing and encoding"
@@ -103,8 +119,8 @@ def load(
     # Brings pandas, which .dat files do without.
     from premise.io.reading import open_table, read_dataset
 
-    table = open_table(source, columns, format=format, encoding=encoding, gold_file=gold_file)
-    return read_dataset(table, columns, Tokenizer(lowercase))
+    reading = {"table": table, "format": format, "encoding": encoding, "gold_file": gold_file}
+    return read_dataset(open_table(source, columns, **reading), columns, Tokenizer(lowercase))
 
 
 def name_columns(*, groups: Sequence[str] | None = None, **options: Any) -> Columns:

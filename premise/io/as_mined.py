@@ -12,12 +12,13 @@ import pandas as pd
 from premise.core.columns import Columns, fold_name
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings
-from premise.core.rows import as_rows, is_frame
+from premise.core.rows import as_rows, is_frame, text_fields
 from premise.errors import InputError
 from premise.io.formats import suffix_format
+from premise.io.frames import as_objects
 from premise.io.labels import label_cells
 from premise.io.reading import open_table, read_dataset, read_with_items
-from premise.io.rows import as_objects
+from premise.io.rows import mined_fields
 from premise.io.tables import has_column
 
 
@@ -26,15 +27,14 @@ def rows_as_mined(result: Findings, source: Any) -> Dataset:
     if isinstance(source, Dataset):
         return _retokenized(result, source)
     if isinstance(source, Iterable) and not _is_table(source) and not isinstance(source, str):
-        source = list(source)
+        source = source if hasattr(source, "__len__") else list(source)
     mined = mined_columns(result)
     if _is_table(source):
         return read_pool(open_table(source, Columns(), mined), Columns(), result)
     texts = as_rows(source)
     if mined.marks and any(isinstance(text, str) for text in texts):
         raise _needs_columns(result)
-    no_errors = np.zeros(len(texts), bool)
-    return Dataset.from_texts(texts, no_errors, lowercase=result.tokenizer.lowercase)
+    return Dataset(errors=np.zeros(len(texts), bool), **text_fields(texts, result.tokenizer))
 
 
 def read_pool(table: pd.DataFrame, columns: Columns, result: Findings) -> Dataset:
@@ -85,7 +85,7 @@ def _is_table(source: Any) -> bool:
     if isinstance(source, str):  # a lone text must not be taken for a file's name
         return suffix_format(Path(source)) is not None
     if isinstance(source, list | tuple):
-        return bool(source) and isinstance(source[0], Mapping)
+        return bool(source) and isinstance(source[0], Mapping | PathLike)
     return is_frame(source) or isinstance(source, PathLike | Mapping)
 
 
@@ -99,11 +99,15 @@ def _retokenized(result: Findings, dataset: Dataset) -> Dataset:
         raise _needs_columns(result)
     if dataset.tokenizer == result.tokenizer or not (has_strings or own_marks):
         return dataset
-    if own_marks:
+    if not (own_marks and dataset.columns):
+        return dataset.with_texts(dataset.texts, result.tokenizer)
+    if dataset.tokenizer.lowercase != result.tokenizer.lowercase:
         raise InputError(
             f"load these rows as the mined ones, with lowercase={result.tokenizer.lowercase}"
         )
-    return dataset.with_texts(dataset.texts, result.tokenizer)
+    cells = {name: dataset.cells[name].tolist() for name in dataset.columns.mined}
+    fields = mined_fields(cells, dataset.columns, result.tokenizer)
+    return replace(dataset, **fields | {"cells": {**dataset.cells, **fields["cells"]}})
 
 
 def _in_group_order(result: Findings, dataset: Dataset) -> Dataset:

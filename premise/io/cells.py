@@ -1,21 +1,24 @@
-"""What a single cell means: a label, a number, a list."""
+"""What a single cell means: a label or a number."""
 
-import ast
-import json
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from decimal import Decimal
-from typing import Any
+from itertools import count
+from typing import Any, TypeVar
 
-from premise.core.rows import is_frame
+import numpy as np
+from numpy.typing import NDArray
+
+from premise.core.rows import is_frame, python_values
 from premise.errors import InputError
+
+Value = TypeVar("Value", bound=Hashable)
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE | re.ASCII)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, ])\d{3}(\1\d{3})*(\.\d+)?")
-_LIST = re.compile(r"""\[\s*(["'].*["']\s*)?\]|\[-?\d+(,\s*-?\d+)*\]""", re.DOTALL)
 
 
 def as_list(values: Any, name: str) -> list[Any]:
@@ -23,7 +26,7 @@ def as_list(values: Any, name: str) -> list[Any]:
         raise InputError(f"{name} is a table; give one column, or zip(first, second) for pairs")
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"{name} is {values!r:.40}; give a list with one entry a row")
-    return values.tolist() if hasattr(values, "tolist") else list(values)
+    return list(python_values(values))
 
 
 def one_a_row(values: Iterable[Any], n_rows: int, what: str) -> list[Any]:
@@ -31,6 +34,13 @@ def one_a_row(values: Iterable[Any], n_rows: int, what: str) -> list[Any]:
     if len(cells) != n_rows:
         raise InputError(f"there are {n_rows} texts but {len(cells)} {what}s; give one a text")
     return [cell.item() if getattr(cell, "ndim", None) == 0 else cell for cell in cells]
+
+
+def number_values(values: Iterable[Value]) -> tuple[list[Value], NDArray[np.int64]]:
+    """The different values in the order of their first rows, and each row's place among them."""
+    places: defaultdict[Value, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(places.__getitem__, values), np.int64)
+    return list(places), numbers
 
 
 def show_cell(cell: Any) -> str:
@@ -66,25 +76,9 @@ def drop_zero_decimals(text: str) -> str:
 
 def fold_label(cell: Any) -> str:
     """The same for labels that differ only in case, stray spaces or the spelling of a number."""
-    text = tidy(cell).casefold()
-    number = parse_number(text)
+    text = tidy(cell).casefold().replace("i\u0307", "i")  # the Turkish capital I with a dot
+    number = parse_number(text.replace("\N{MINUS SIGN}", "-"))
     if number is None:
         return text
     digits = f"{number:f}" if number else "0"
     return digits.rstrip("0").removesuffix(".") if "." in digits else digits
-
-
-def looks_like_list(cell: Any) -> bool:
-    return isinstance(cell, str) and bool(_LIST.fullmatch(cell.strip()))
-
-
-def unpack_list(cell: Any) -> Any:
-    """The list that a CSV cell spells, as JSON or as pandas writes it; any other cell as it is."""
-    if looks_like_list(cell):
-        with suppress(ValueError):
-            return json.loads(cell)
-        with suppress(ValueError, SyntaxError, TypeError):
-            parsed = ast.literal_eval(cell.strip())
-            if repr(parsed) == cell.strip():  # numpy prints ['a' 'b'], which would parse as ['ab']
-                return parsed
-    return cell

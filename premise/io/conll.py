@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby, pairwise, zip_longest
 from operator import eq
-from pathlib import Path
+from os import PathLike
 
 from premise.core.entities import entities
 from premise.errors import InputError
-from premise.io.formats import suffix_format
-from premise.io.text import read_lines, read_text
+from premise.io.text import read_text, split_lines
 
 Block = list[tuple[int, list[str]]]
 """The lines between two blank ones, each with its number and its cells."""
@@ -30,15 +29,16 @@ _UNKNOWN_TOKEN = re.compile(r"[<\[]unk[>\]]", re.IGNORECASE)
 
 
 def read_conll(
-    path: Path,
-    encoding: str | None = None,
+    text: str,
+    path: str,
     wanted: Collection[str] = (),
-    gold_file: Path | None = None,
+    gold_file: str | PathLike[str] | None = None,
+    encoding: str | None = None,
 ) -> Sentences:
-    """With `gold_file`, `path` holds the predictions. `wanted` names the columns asked for."""
-    grid = _read_grid(path, encoding)
+    """With `gold_file`, `text` holds the predictions. `wanted` names the columns asked for."""
+    grid = _read_grid(text, path)
     if gold_file is not None:
-        return _with_gold(grid, _read_grid(gold_file, encoding))
+        return _with_gold(grid, _read_grid(read_text(gold_file, encoding), str(gold_file)))
     names = {index: f"column{index + 1}" for index in range(grid.width)}
     pair, rivals = _find_pair(grid)
     if rivals and not any(names[index] in wanted for index in rivals):
@@ -56,15 +56,9 @@ def read_conll(
     return list((names | usual).values())[: grid.width], grid.sentences
 
 
-def is_conll(path: Path, encoding: str | None = None) -> bool:
-    """Whether a .txt, .tsv or unknown file begins, with no header, as tagged sentences."""
-    if suffix_format(path) not in (None, "txt", "tsv") or not path.is_file():
-        return False
-    try:
-        head = read_text(path, encoding, _CHARACTERS_SAMPLED)
-    except InputError:  # for the file's own reader to report
-        return False
-    blocks = list(split_blocks(head.split("\n")[:-1]))
+def is_conll(text: str) -> bool:
+    """Whether the text begins, with no header, as tagged sentences."""
+    blocks = list(split_blocks(text[:_CHARACTERS_SAMPLED].split("\n")[:-1]))
     rows = [cells for block in blocks for _, cells in block if not cells[0].startswith("#")]
     return len(blocks) > 1 and bool(rows) and all(map(_has_tag, rows))
 
@@ -83,7 +77,7 @@ def counts_up(cells: list[str]) -> bool:
 
 @dataclass(frozen=True)
 class _Grid:
-    path: Path
+    path: str
     sentences: list[tuple[int, list[list[str]]]]
     width: int
     tokens: int
@@ -126,10 +120,10 @@ class _Grid:
         )
 
 
-def _read_grid(path: Path, encoding: str | None) -> _Grid:
+def _read_grid(text: str, path: str) -> _Grid:
     blocks = [
         [(number, list(filter(None, cells))) for number, cells in block if cells[0] != "-DOCSTART-"]
-        for block in split_blocks(read_lines(path, encoding))
+        for block in split_blocks(split_lines(text))
     ]
     if blocks and blocks[0] and _is_header(blocks[0][0][1]):
         del blocks[0][0]

@@ -1,19 +1,26 @@
 """A table of tagged sentences as a table of their entities, gold and predicted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from premise.core.columns import Columns, fold_name
 from premise.core.entities import Entity, Match, align, entities
+from premise.core.rows import Text
+from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.cells import fold_label
+from premise.io.frames import as_objects
 from premise.io.guessing import with_tags, with_text
 from premise.io.labels import label_cells
+from premise.io.lookup import find_column, has_column, list_cells, locate, source_name
 from premise.io.predictions import compare_labels
-from premise.io.rows import as_objects, read_texts
-from premise.io.tables import find_column, has_column, locate, source_name
+from premise.io.rows import read_texts
+from premise.io.spans import holds_spans, read_spans
 
 _CONTEXT = 3
 """Tokens on each side of an entity."""
@@ -29,19 +36,15 @@ def entity_table(table: pd.DataFrame, named: Columns, mined: Columns | None = No
     """
     columns = _sentence_columns(table, named, mined)
     [worded], tagged = columns.worded, columns.flagging
-    sentences = [
-        text.split() if isinstance(text, str) else text
-        for text in read_texts(table, worded, worded in columns.tokens)
-    ]
-    if len(tagged) == 2 and not compare_labels(table, tagged[0], tagged[1], exact=False)[1]:
-        raise InputError(
-            f"{source_name(table)}: --unit entity needs entity tags such as B-PER, but the columns "
-            f"{tagged[0]!r} and {tagged[1]!r} hold other labels; leave it out"
-        )
-    sides = [
-        _read_entities(table, name, other, sentences)
-        for name, other in zip(tagged, reversed(tagged), strict=True)
-    ]
+    texts = read_texts(table, worded, worded in columns.tokens)
+    if any(holds_spans(list_cells(table, name)) for name in tagged):
+        sentences, sides = _from_spans(table, tagged, texts)
+    else:
+        sentences = [text.split() if isinstance(text, str) else text for text in texts]
+        sides = [
+            _from_tags(table, name, tags, sentences)
+            for name, tags in zip(tagged, _read_tags(table, columns), strict=True)
+        ]
     found = [
         (row, match)
         for row, (gold, pred) in enumerate(zip(sides[0], sides[-1], strict=True))
@@ -75,10 +78,10 @@ def _sentence_columns(table: pd.DataFrame, named: Columns, mined: Columns | None
         named = replace(named, category=named.category or mined.category[1:])
         if not named.worded and mined.sentence and has_column(table, mined.sentence):
             named = replace(named, tokens=(mined.sentence,))
-    if named.exact or {*named.flagging} - {named.gold, named.pred}:
+    if named.exact or named.match or {*named.flagging} - {named.gold, named.pred}:
         raise InputError(
             "--unit entity compares the tags of --gold and --pred; leave out --exact, --error, "
-            "--correct, --score and --group"
+            "--match, --correct, --score and --group"
         )
     columns = with_text(table, with_tags(table, named, mined))
     if len(columns.worded) != 1:
@@ -91,11 +94,24 @@ def _sentence_columns(table: pd.DataFrame, named: Columns, mined: Columns | None
     return columns
 
 
-def _read_entities(
-    table: pd.DataFrame, column: str, other: str, sentences: Sequence[Sequence[str]]
+def _read_tags(table: pd.DataFrame, columns: Columns) -> Sequence[Iterable[Any]]:
+    if len(columns.flagging) == 1:
+        return [label_cells(table, columns.flagging[0])]
+    verdicts = compare_labels(table, columns)
+    if not verdicts.as_entities:
+        raise InputError(
+            f"{source_name(table)}: --unit entity needs entity tags such as B-PER, but the columns "
+            f"{columns.gold!r} and {columns.pred!r} hold other labels; leave it out"
+        )
+    return verdicts.shown
+
+
+def _from_tags(
+    table: pd.DataFrame, column: str, cells: Iterable[Any], sentences: Sequence[Sequence[str]]
 ) -> list[list[Entity]]:
     found = []
-    for row, tags in enumerate(label_cells(table, column, other)):
+    for row, cell in enumerate(cells):
+        tags = cell.split() if isinstance(cell, str) else cell
         if not isinstance(tags, list) or len(tags) != len(sentences[row]):
             raise InputError(
                 f"{locate(table, row, column)}: --unit entity needs a list with a tag for each of "
@@ -103,6 +119,32 @@ def _read_entities(
             )
         found.append(entities(list(map(fold_label, tags))))
     return found
+
+
+def _from_spans(
+    table: pd.DataFrame, tagged: Sequence[str], texts: Sequence[Text]
+) -> tuple[list[Sequence[str]], list[list[list[Entity]]]]:
+    """The offsets count the characters of a string, and the tokens of a list."""
+    sentences, sides = list(texts), [read_spans(table, name) for name in tagged]
+    for row, text in enumerate(texts):
+        for name, side in zip(tagged, sides, strict=True):
+            if not all(0 <= start < end <= len(text) for _, start, end in side[row]):
+                raise InputError(
+                    f"{locate(table, row, name)}: --unit entity needs offsets from 0 to "
+                    f"{len(text)}, with each end after its start"
+                )
+        places: Any = range(len(text) + 1)
+        if isinstance(text, str):  # a span may begin or end inside a word
+            spans = [span[:2] for span in Tokenizer().spans(text)]
+            spans += [entity[1:] for side in sides for entity in side[row]]
+            cuts = [
+                pair for pair in pairwise(sorted({*chain(*spans)})) if text[slice(*pair)].strip()
+            ]
+            sentences[row] = [text[start:end] for start, end in cuts]
+            places = np.searchsorted([start for start, _ in cuts], places).tolist()
+        for side in sides:
+            side[row] = [(fold_label(kind), places[a], places[b]) for kind, a, b in side[row]]
+    return sentences, sides
 
 
 def _cells(tokens: Sequence[str], match: Match) -> tuple[object, ...]:

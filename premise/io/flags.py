@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from premise.core.columns import Columns
 from premise.core.dataset import parse_flag
 from premise.errors import InputError
-from premise.io.cells import fold_label, tidy
-from premise.io.labels import label_cells, read_labels, respell, show_labels
-from premise.io.numbers import read_scores
+from premise.io.cells import fold_label, number_values, parse_number, show_cell
+from premise.io.labels import read_labels, respell, show_labels
+from premise.io.lookup import column_cells, find_column, locate, source_name
+from premise.io.numbers import VERDICTS, read_scores
 from premise.io.predictions import compare_labels
-from premise.io.rows import as_objects, read_texts
-from premise.io.tables import column_cells, find_column, locate, source_name
+from premise.io.rows import read_texts
+
+_INITIALS = {"t": "true", "f": "false", "y": "yes", "n": "no"}
 
 _MAX_GROUPS = 50
 
@@ -37,25 +39,26 @@ class Outcomes:
 
 
 def read_flags(table: pd.DataFrame, columns: Columns) -> Outcomes:
-    every_row = np.ones(len(table), bool)
-    if columns.score is not None:
-        return Outcomes(columns, read_scores(table, columns.score), every_row)
-    if columns.error is not None:
-        return Outcomes(columns, _read_booleans(table, columns.error), every_row)
-    if columns.correct is not None:
-        return Outcomes(columns, ~_read_booleans(table, columns.correct), every_row)
+    if columns.unit:  # the rows are entities, which are judged already
+        shown = {name: table[name].to_numpy() for name in columns.flagging}
+        errors = table["outcome"].to_numpy() != "right"
+        return Outcomes(columns, errors, np.ones(len(table), bool), shown)
     if columns.gold is not None and columns.pred is not None:
-        if columns.unit:
-            errors, entities = table["outcome"].to_numpy() != "right", True
-        else:
-            errors, entities = compare_labels(table, columns.gold, columns.pred, columns.exact)
-        labels = {
-            name: as_objects(label_cells(table, name, other))
-            for name, other in ((columns.gold, columns.pred), (columns.pred, columns.gold))
-        }
-        return Outcomes(replace(columns, entities=entities), errors, every_row, labels)
-    assert columns.group is not None
-    return _read_groups(table, columns.group, columns)
+        verdicts = compare_labels(table, columns)
+        labels = dict(zip((columns.gold, columns.pred), verdicts.shown, strict=True))
+        columns = replace(columns, entities=verdicts.as_entities)
+        return Outcomes(columns, verdicts.errors, verdicts.labelled, labels)
+    if columns.group is not None:
+        return _read_groups(table, columns.group, columns)
+    [column] = columns.flagging
+    kept = _judged_rows(table, column)
+    judged = table if kept.all() else table[kept]
+    values = np.zeros(len(table), bool if columns.score is None else float)
+    if columns.score is not None:
+        values[kept] = read_scores(judged, column)
+    else:
+        values[kept] = _read_errors(judged, column, true_if_right=columns.error is None)
+    return Outcomes(columns, values, kept)
 
 
 def stack_groups(
@@ -75,18 +78,44 @@ def stack_groups(
     return stacked, Outcomes(replace(columns, text=("text",)), first, np.ones(len(stacked), bool))
 
 
-def _read_booleans(table: pd.DataFrame, column: str) -> NDArray[np.bool_]:
-    cells = column_cells(table, column)
-    spellings = {spelling: parse_flag(fold_label(spelling)) for spelling in set(map(str, cells))}
-    flags = [spellings[str(cell)] for cell in cells]
-    if None in flags:
-        position = flags.index(None)
-        found = f"{cells[position]!r:.40}" if tidy(cells[position]) else "missing"
-        raise InputError(
-            f"{locate(table, position, column)}: the flag is {found}; "
-            "use 1/0, true/false or yes/no, or delete the row"
+def _judged_rows(table: pd.DataFrame, column: str) -> NDArray[np.bool_]:
+    """In a log, a sample whose run or scorer failed has no verdict. Elsewhere that is a fault."""
+    if "usual" not in table.attrs:
+        return np.ones(len(table), bool)
+    judged = np.array([cell is not None for cell in column_cells(table, column)])
+    if not judged.any():
+        raise InputError(f"{source_name(table)}: no sample has a verdict in {column!r}")
+    if not judged.all():
+        warnings.warn(
+            f"{source_name(table)}: {np.count_nonzero(~judged):,} of the samples have no verdict "
+            f"in {column!r}, and are left out",
+            stacklevel=2,
         )
-    return np.array(flags, bool)
+    return judged
+
+
+def _read_errors(table: pd.DataFrame, column: str, true_if_right: bool) -> NDArray[np.bool_]:
+    cells = column_cells(table, column)
+    spellings, spelling_of_row = number_values(map(str, cells))
+    folded = list(map(fold_label, spellings))
+    numbers = [VERDICTS.get(each) if true_if_right else None for each in folded]
+    flags = [
+        parse_flag(_INITIALS.get(each, each) if number is None else number)
+        for each, number in zip(folded, numbers, strict=True)
+    ]
+    if None in flags:
+        position, spelling = (
+            int(np.argmax(spelling_of_row == flags.index(None))),
+            folded[flags.index(None)],
+        )
+        fix = "use 1/0, true/false or yes/no, or delete the row"
+        if 0 < VERDICTS.get(spelling, parse_number(spelling) or 0) < 1:
+            fix += "; for partial credit, give the column with --score"
+        elif spelling in VERDICTS:
+            fix = "give a column of such verdicts with --correct"
+        found = show_cell(cells[position])
+        raise InputError(f"{locate(table, position, column)}: the flag is {found}; {fix}")
+    return np.array(flags, bool)[spelling_of_row] != true_if_right
 
 
 def _read_groups(table: pd.DataFrame, column: str, columns: Columns) -> Outcomes:

@@ -1,33 +1,64 @@
 """Which format a file's name stands for."""
 
+import re
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
 
-from premise.errors import InputError, import_extra
+from premise.errors import InputError
+from premise.io.text import COMPRESSIONS
 
-INPUT_FORMATS = ("csv", "tsv", "jsonl", "parquet", "conll", "txt")
+INPUT_FORMATS = ("csv", "tsv", "jsonl", "json", "parquet", "arrow", "xlsx", "eval", "conll", "txt")
 OUTPUT_FORMATS = ("csv", "tsv", "jsonl", "parquet")
 
-_ALIASES = {"json": "jsonl", "ndjson": "jsonl", "bio": "conll", "iob": "conll", "dat": "dat"}
+_ALIASES = {"ndjson": "jsonl", "feather": "arrow", "bio": "conll", "iob": "conll", "dat": "dat"}
+_ALIASES |= dict.fromkeys(["xls", "xlsm", "xlsb", "ods"], "xlsx")
+_ALIASES |= {"zip": "zip", "tar": "tar", "tgz": "tar"}
+ARCHIVES = ("zip", "tar")
+STANDARD_INPUT_NAME = "standard input"
 
 
-def suffix_format(path: Path) -> str | None:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix.removeprefix(".")
+def suffix_format(path: PurePath) -> str | None:
+    bare = path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+    suffix = bare.suffix.lower().removeprefix(".")
     return suffix if suffix in INPUT_FORMATS else _ALIASES.get(suffix)
 
 
-def input_format(path: Path, format: str | None = None) -> str:
+def names_files(source: object) -> bool:
+    """Whether `source` is the name of a file or a folder, or a list of such."""
+    paths = source if isinstance(source, list | tuple) else [source]
+    return bool(paths) and all(isinstance(path, str | PathLike) for path in paths)
+
+
+def check_format(format: str | None) -> None:
     if format is not None and format not in INPUT_FORMATS:
         raise InputError(f"format is {format!r}; choose one of {', '.join(INPUT_FORMATS)}")
-    if found := format or suffix_format(path):
-        return found
-    if not path.exists():
-        raise InputError(f"cannot read {path}: No such file or directory")
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise InputError(f"{path} is a workbook; save its sheet as CSV (UTF-8) and give that")
+
+
+def unnamed_format(name: str, text: str) -> str:
+    """The format of standard input. Any other file must show it by its suffix."""
+    if name == STANDARD_INPUT_NAME:
+        return "json" if re.match(r"\s*(\{|\[\s*\{)", text) else "csv"
     raise InputError(
-        f"cannot tell the format of {path}; give --format with one of {', '.join(INPUT_FORMATS)}"
+        f"cannot tell the format of {name}; give --format with one of {', '.join(INPUT_FORMATS)}"
     )
+
+
+def list_tables(names: list[str], format: str | None = None) -> list[str]:
+    """Which of the files in a folder or an archive are its tables, and not a README or the like."""
+    shown = {
+        name: suffix_format(PurePath(name))
+        for name in sorted(names)
+        if not any(part.startswith((".", "__MACOSX")) for part in PurePath(name).parts)
+    }
+    if format:
+        return [name for name, kind in shown.items() if kind == format] or list(shown)
+    tables = [name for name, kind in shown.items() if kind not in (None, "txt", "dat")]
+    return tables or [name for name, kind in shown.items() if kind == "txt"]
+
+
+def files_in(folder: Path, format: str | None = None) -> list[Path]:
+    names = [str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()]
+    return [folder / name for name in list_tables(names, format)]
 
 
 def output_format(path: str | PathLike[str]) -> str:
@@ -35,8 +66,6 @@ def output_format(path: str | PathLike[str]) -> str:
     if format not in OUTPUT_FORMATS:
         endings = ", ".join(f".{name}" for name in OUTPUT_FORMATS)
         raise InputError(f"cannot write {path}: end its name in one of {endings}")
-    if format == "parquet":
-        import_extra("pyarrow", "parquet")
     return format
 
 

@@ -1,5 +1,6 @@
 """The columns that a user left unnamed, where their headers leave no doubt."""
 
+import warnings
 from dataclasses import replace
 from itertools import permutations
 
@@ -7,7 +8,8 @@ import pandas as pd
 
 from premise.core.columns import Columns, fold_name
 from premise.errors import InputError
-from premise.io.tables import has_column, list_columns, source_name
+from premise.io.answers import MATCHES
+from premise.io.lookup import has_column, list_columns, source_name
 
 _TEXT = ("text", "sentence", "question", "tweet", "review", "claim", "utterance")
 _TOKENS = ("tokens", "words")
@@ -15,8 +17,11 @@ _ERROR = ("error", "is_error", "wrong", "misclassified")
 _CORRECT = ("correct", "is_correct")
 _GOLD = ("gold", "label", "gold_label", "true_label", "y_true", "target")
 _PRED = ("pred", "prediction", "predicted", "predicted_label", "pred_label", "y_pred")
+# These serve only where none of the above is there.
+_PROMPT = ("input", "prompt", "instruction", "problem", "query")
+_ANSWER = ("answer", "answers", "ground_truth", "reference", "labels")
 
-USUAL_NAMES = _TEXT + _TOKENS + _ERROR + _CORRECT + _GOLD + _PRED
+USUAL_NAMES = _TEXT + _TOKENS + _ERROR + _CORRECT + _GOLD + _PRED + _PROMPT + _ANSWER
 
 _FLAG_OPTIONS = (
     "--error COL, --correct COL, --gold COL with --pred COL, --score COL, or --group COL"
@@ -25,12 +30,16 @@ _FLAG_OPTIONS = (
 
 def with_text(table: pd.DataFrame, columns: Columns) -> Columns:
     """Find the text, unless it is named. Categories alone will do where there is none."""
+    if not columns.worded and (asked := _of_log(table, "text")):
+        columns = replace(columns, text=(asked,))
     if not columns.worded:
         others = set(map(fold_name, columns.category + columns.flagging))
-        text, tokens = (
+        text, tokens, prompt = (
             [name for name in _present(table, usual) if name not in others]
-            for usual in (_TEXT, _TOKENS)
+            for usual in (_TEXT, _TOKENS, _PROMPT)
         )
+        if not (text or tokens or columns.category):
+            text = prompt
         if len(text + tokens) > 1 or not (text or tokens or columns.category):
             raise InputError(
                 f"say which column of {source_name(table)} holds the text, with --text COL "
@@ -54,6 +63,10 @@ def with_flags(table: pd.DataFrame, columns: Columns) -> Columns:
     error, correct, gold, pred = (
         _present(table, each) for each in (_ERROR, _CORRECT, _GOLD, _PRED)
     )
+    if not gold and not (error or correct):
+        gold = _present(table, _ANSWER)
+    if not columns.flagging:
+        columns = replace(columns, correct=_of_log(table, "correct"), score=_of_log(table, "score"))
     if not columns.flagging:
         found = [replace(columns, error=name) for name in error]
         found += [replace(columns, correct=name) for name in correct]
@@ -87,6 +100,20 @@ def with_tags(table: pd.DataFrame, columns: Columns, mined: Columns | None) -> C
     return columns
 
 
+def with_items(table: pd.DataFrame, columns: Columns) -> Columns:
+    """A log says which of its rows are epochs of one sample."""
+    if columns.item is not None or columns.independent:
+        return columns
+    return replace(columns, item=_of_log(table, "item"))
+
+
+def _of_log(table: pd.DataFrame, role: str) -> str | None:
+    """The column in which an eval log keeps the text, the verdict, the score or the item."""
+    if note := table.attrs.get("notes", {}).get(role):
+        warnings.warn(f"{source_name(table)}: {note}", stacklevel=2)
+    return table.attrs.get("usual", {}).get(role)
+
+
 def _check_flags(columns: Columns) -> None:
     groups = columns.group or columns.groups
     sources = columns.error, columns.correct, columns.score, columns.gold, groups
@@ -98,6 +125,10 @@ def _check_flags(columns: Columns) -> None:
         raise InputError(f"--gold and --pred are both {columns.gold!r}; name two columns")
     if columns.exact and columns.gold is None:
         raise InputError("--exact is about comparing --gold with --pred; leave it out here")
+    if columns.match is not None and columns.gold is None:
+        raise InputError("--match is about comparing --gold with --pred; leave it out here")
+    if columns.match not in (None, *MATCHES):
+        raise InputError(f"match is {columns.match!r}; choose one of {', '.join(MATCHES)}")
     if columns.lower_is_better and columns.score is None:
         raise InputError("--lower-is-better is about --score; leave it out, or name the scores")
     if told := set(map(fold_name, columns.number)) & {fold_name(columns.score or "")}:

@@ -1,7 +1,7 @@
 """Labels, from a table's column or from a list. Every command reads them here."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from typing import Any
 from unicodedata import normalize
@@ -9,8 +9,18 @@ from unicodedata import normalize
 import pandas as pd
 
 from premise.errors import InputError
-from premise.io.cells import drop_zero_decimals, fold_label, one_a_row, show_cell, tidy
-from premise.io.tables import find_column, list_cells, locate
+from premise.io.cells import (
+    drop_zero_decimals,
+    fold_label,
+    one_a_row,
+    parse_number,
+    show_cell,
+    tidy,
+)
+from premise.io.lookup import find_column, list_cells, locate
+
+_NO_LABEL = ("-1", "-100")
+"""As `datasets` and PyTorch mark a row or a token that has none."""
 
 
 def read_labels(table: pd.DataFrame, column: str, *named_like: str) -> list[str]:
@@ -49,6 +59,25 @@ def respell(labels: Iterable[Any], known: Iterable[str]) -> list[str]:
     return [spellings.get(fold_label(label), str(label)) for label in labels]
 
 
+def no_label_marks(labels: Collection[str], predicted: Collection[str] = ()) -> set[str]:
+    """-1 and -100, where the other labels are classes: names, or numbers that count up from 0.
+
+    They are labels like any other among the answers to sums, in -1 against 1, and if predicted.
+    """
+    marks = {
+        label for label in labels if label.lstrip()[:2] == "-1" and fold_label(label) in _NO_LABEL
+    }
+    if not marks:
+        return marks
+    if "-1" in map(fold_label, predicted):
+        marks = {label for label in marks if fold_label(label) != "-1"}
+    numbers = {parse_number(fold_label(label)) for label in {*labels} - marks}
+    if numbers - {None}:
+        count_up = numbers <= set(range(2 * len(numbers))) and (0 in numbers or len(numbers) > 1)
+        return marks if count_up else set()
+    return marks
+
+
 def fold_loosely(label: str) -> str:
     """The same for labels that stay apart, though they were probably meant to be one."""
     return normalize("NFKC", label).rstrip(".")
@@ -78,4 +107,12 @@ def _labels(cells: Sequence[Any], where: Callable[[int], str], what: str) -> lis
                 stacklevel=2,
             )
             break
+    if marks := no_label_marks(names.values()):
+        rows = [row for row, text in enumerate(spelt) if names[text] in marks]
+        warnings.warn(
+            f"{where(rows[0])}: here and in {len(rows) - 1:,} more rows the {what} is "
+            f"{show_labels(sorted(marks))}, which counts as a class; if it marks the lack of a "
+            "label, leave those rows out",
+            stacklevel=2,
+        )
     return [names[text] for text in spelt]

@@ -12,11 +12,14 @@ from numpy.typing import NDArray
 
 from premise.errors import InputError
 from premise.io.cells import is_missing, one_a_row, parse_number, show_cell, ungroup_digits
-from premise.io.tables import column_cells, locate
+from premise.io.lookup import column_cells, locate
 
-VERDICTS = {"c": 1.0, "correct": 1.0, "p": 0.5, "partial": 0.5}
-VERDICTS |= {"i": 0.0, "incorrect": 0.0, "n": 0.0}
-"""Inspect's letters, where N stands for no answer, and their words."""
+VERDICTS = {
+    **dict.fromkeys(["c", "correct", "right", "pass", "passed"], 1.0),
+    **dict.fromkeys(["p", "partial"], 0.5),
+    **dict.fromkeys(["i", "incorrect", "wrong", "fail", "failed", "n"], 0.0),
+}
+"""The letters are Inspect's, where N stands for no answer."""
 
 _SCORE_WORDS = VERDICTS | {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0}
 _LARGEST_NUMBER = 1e100

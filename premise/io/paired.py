@@ -17,16 +17,17 @@ from premise.core.dataset import Dataset
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io import name_columns
-from premise.io.cells import fold_label, unpack_list
+from premise.io.cells import fold_label
 from premise.io.flags import Outcomes, read_flags
 from premise.io.guessing import with_flags
 from premise.io.labels import show_labels
+from premise.io.lookup import column_cells, has_column, list_columns, locate, source_name
+from premise.io.nested import unpack_list
 from premise.io.reading import add_flags, open_table, read_with_items
 from premise.io.rows import read_ids
-from premise.io.tables import column_cells, has_column, list_columns, locate, source_name
 
 _PER_MODEL = ("error", "correct", "score", "pred")
-_OF_THE_SOURCE = ("format", "encoding", "gold_file")
+_OF_THE_SOURCE = ("format", "encoding", "table", "gold_file")
 
 Key = tuple[str, int]
 """A row's id, and how many earlier rows of its table have that id too."""
@@ -121,6 +122,7 @@ def _model_names(sources: Sequence[Any], flags: Sequence[Outcomes]) -> list[str]
 
 def _join(tables: Sequence[pd.DataFrame], id: str | None) -> list[NDArray[np.int64]]:
     """For each table, the positions of the rows that all have, in the order of the first."""
+    id = id or tables[0].attrs.get("usual", {}).get("item")  # a log knows its samples
     if id is None:
         raise InputError(
             f"say which column names a row in every file, with --id COL; {list_columns(tables[0])}"
@@ -138,7 +140,8 @@ def _join(tables: Sequence[pd.DataFrame], id: str | None) -> list[NDArray[np.int
                 f"since another file lacks their {id!r}: {show_labels(unmatched)}",
                 stacklevel=2,
             )
-    if repeats := [name for name, earlier in common if earlier == 1]:
+    repeats = [name for name, earlier in common if earlier == 1]
+    if repeats and id != tables[0].attrs.get("usual", {}).get("item"):
         warnings.warn(
             f"{len(repeats):,} values of {id!r} stand in several rows, which are paired in their "
             f"order: {show_labels(repeats)}",

@@ -1,138 +1,323 @@
-"""Gold labels against predictions."""
+"""Gold labels against predictions. Each different pair of them is judged once."""
 
-import re
 import warnings
 from collections import Counter
-from collections.abc import Sequence
-from itertools import chain, compress
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from premise.core.dataset import parse_flag
-from premise.core.entities import entities
+from premise.core.columns import Columns
+from premise.core.entities import Entity, entities
 from premise.errors import InputError
-from premise.io.cells import fold_label, parse_number
-from premise.io.labels import fold_loosely, label_cells, show_labels
-from premise.io.tables import locate, source_name
+from premise.io.answers import MATCHES, Labels, fold_answers
+from premise.io.cells import fold_label, is_missing, number_values, parse_number
+from premise.io.frames import as_objects
+from premise.io.labels import fold_loosely, label_cells, no_label_marks, show_labels
+from premise.io.lookup import list_cells, locate, source_name
+from premise.io.nested import unpack_list
+from premise.io.spans import are_tags, holds_spans, read_spans, split_tags, spread_tags
 
-_TAG = re.compile(r"O|[BIMESLU](-.+)?", re.IGNORECASE)
-_PREFIXED = re.compile(r"[a-z]-.+")
 _MAX_CLASSES = 30
 """With more gold labels than this, the answers are open-ended and need not recur."""
 _MAX_UNMATCHED_SHARE = 0.05
+_IGNORE_INDEX = "-100"
 _flat = chain.from_iterable
 
-Labels = list[tuple[str, ...]]
-"""For each row, its one label or its sequence of tags."""
+_NEAR_MISSES = {
+    "set": "hold the gold labels in another order",
+    "any": "are one of several answers in the gold cell",
+    "number": "are the gold number with a unit, as a fraction or the like",
+}
 
 
-def compare_labels(
-    table: pd.DataFrame, gold: str, pred: str, exact: bool
-) -> tuple[NDArray[np.bool_], bool]:
-    """The rows whose prediction is wrong, and whether tags were compared as entities."""
-    (golds, gold_lists), (preds, pred_lists) = (
-        _read_labels(table, name, other, exact) for name, other in ((gold, pred), (pred, gold))
-    )
+@dataclass(frozen=True)
+class Verdicts:
+    """For each of a table's rows."""
+
+    errors: NDArray[np.bool_]
+    labelled: NDArray[np.bool_]
+    """False where the gold cell only marks the lack of a label."""
+    shown: tuple[NDArray[np.object_], NDArray[np.object_]]
+    """The gold label and the prediction, each a string or a list of strings."""
+    as_entities: bool = False
+    """Whether they are tags, and were compared as entities."""
+
+
+@dataclass(frozen=True)
+class _Pairs:
+    """The different pairs of a gold cell and a prediction."""
+
+    where: str
+    golds: list[Labels]
+    preds: list[Labels]
+    lists: tuple[bool, bool]
+    """Whether gold, and whether the predictions, are lists."""
+    counts: NDArray[np.int64]
+    """Rows that have each pair, or 0 for a pair that has no label."""
+
+    def tally(self, side: Sequence[Iterable[str]]) -> Counter[str]:
+        tally: Counter[str] = Counter()
+        for labels, count in zip(side, self.counts.tolist(), strict=True):
+            for label in labels if count else ():
+                tally[label] += count
+        return tally
+
+    def matching(self, match: str) -> NDArray[np.bool_]:
+        return np.fromiter(map(MATCHES[match], self.golds, self.preds), bool, len(self.golds))
+
+    def note(self, chosen: NDArray[np.bool_], message: str) -> None:
+        if count := self.counts[chosen].sum():
+            warnings.warn(f"{self.where}: {count:,} of the {message}", stacklevel=2)
+
+
+def compare_labels(table: pd.DataFrame, columns: Columns) -> Verdicts:
+    gold, pred = columns.gold, columns.pred
+    assert gold is not None and pred is not None
     where = f"{source_name(table)}, columns {gold!r} and {pred!r}"
-    if gold_lists != pred_lists:
-        raise InputError(
-            f"{where}: one holds lists and the other single labels; "
-            "decide what counts as wrong in a column of its own, and give it with --error"
-        )
-    as_written = _differ(golds, preds)
-    if exact:
-        return as_written, False
-    golds, preds = _fold(golds, preds)
-    as_entities = gold_lists and _are_tags(set(_flat(golds + preds)), where)
+    if any(holds_spans(list_cells(table, name)) for name in (gold, pred)):
+        return _compare_spans(read_spans(table, gold), read_spans(table, pred), where, columns)
+    pairs, pair_of_row = _read_pairs(table, gold, pred, where, columns)
+    pairs = _without_unlabelled(pairs, columns.exact)
+    as_entities = all(pairs.lists) and not (columns.exact or columns.match)
+    as_entities = as_entities and are_tags(
+        {*map(fold_label, {*_flat(pairs.golds + pairs.preds)})}, where
+    )
     if as_entities:
-        _check_lengths(table, pred, golds, preds)
-        gold_spans, pred_spans = (list(map(entities, rows)) for rows in (golds, preds))
-        gold_types, pred_types = (
-            Counter(kind for spans in rows for kind, _, _ in spans)
-            for rows in (gold_spans, pred_spans)
-        )
-        if gold_types and pred_types:
-            _check_same_classes(gold_types, pred_types, where)
-        return _differ(gold_spans, pred_spans), True
-    _check_same_classes(Counter(_flat(golds)), Counter(_flat(preds)), where)
-    errors = _differ(golds, preds)
-    if respelt := np.count_nonzero(as_written & ~errors):
-        warnings.warn(
-            f"{where}: {respelt:,} of the predictions differ from gold only in case, spaces or "
-            "spelling (1, 1.0, true) and count as correct; --exact counts them as errors",
-            stacklevel=2,
-        )
-    wrong = compress(zip(golds, preds, strict=True), errors)
-    if near := sum(n for pair, n in Counter(wrong).items() if _nearly_equal(*pair)):
-        warnings.warn(
-            f"{where}: {near:,} of the predictions differ from gold only in a full stop or in the "
-            "width of letters, and count as errors; spell them alike if they are right",
-            stacklevel=2,
-        )
-    return errors, False
+        for pair, (golds, preds) in enumerate(zip(pairs.golds, pairs.preds, strict=True)):
+            if len(golds) != len(preds):
+                raise InputError(
+                    f"{locate(table, int(np.argmax(pair_of_row == pair)), pred)}: {len(preds)} "
+                    f"predicted tags for {len(golds)} gold tags; give one of each for every token"
+                )
+        folded = _folded(pairs)
+        found = (list(map(entities, side)) for side in (folded.golds, folded.preds))
+        errors = _compare_entities(*found, pairs)
+    else:
+        errors = _compare_answers(pairs, columns)
+    golds, preds = (
+        as_objects([list(labels) if is_list else labels[0] for labels in side])[pair_of_row]
+        for side, is_list in zip((pairs.golds, pairs.preds), pairs.lists, strict=True)
+    )
+    return Verdicts(errors[pair_of_row], pairs.counts[pair_of_row] > 0, (golds, preds), as_entities)
 
 
-def _read_labels(table: pd.DataFrame, column: str, other: str, exact: bool) -> tuple[Labels, bool]:
-    cells = label_cells(table, column, other)
-    lists = isinstance(cells[0], list)
-    rows: Labels = []
+def _read_pairs(
+    table: pd.DataFrame, gold: str, pred: str, where: str, columns: Columns
+) -> tuple[_Pairs, NDArray[np.int64]]:
+    golds, preds = label_cells(table, gold, pred), label_cells(table, pred, gold)
+    if list in map(type, golds):  # a model may fail to write a list now and then
+        preds = [_spell_list(cell) for cell in preds]
+    cells = [_checked(table, gold, golds), _checked(table, pred, preds)]
+    distinct, pair_of_row = number_values(zip(*cells, strict=True))
+    sides = [list(side) for side in zip(*distinct, strict=True)]
+    if not columns.exact and (tags := split_tags(_flat(sides))):
+        sides = [[tags[cell] for cell in side] for side in sides]
+    lists = [tuple in map(type, side) for side in sides]
+    for name, side, may_be_empty in zip((gold, pred), sides, (False, lists[0]), strict=True):
+        for pair, cell in enumerate(side):
+            is_empty = cell is None or (isinstance(cell, str) and not cell.strip())
+            is_label = cell is not None and (columns.exact or columns.match == "set")
+            if is_empty and not (is_label or (name == pred and (may_be_empty or columns.exact))):
+                hint = " (with --exact, an empty cell is a label)" * (
+                    cell is not None or name == pred
+                )
+                raise InputError(
+                    f"{locate(table, int(np.argmax(pair_of_row == pair)), name)}: the label is "
+                    f"missing; fill it in or delete the row{hint}"
+                )
+    golds, preds = (
+        [
+            cell if isinstance(cell, tuple) else (cell or "",) * (not is_list or bool(cell))
+            for cell in side
+        ]
+        for side, is_list in zip(sides, lists, strict=True)
+    )
+    if lists == [False, True] and {*map(len, preds)} == {1}:  # one answer, wrapped in a list
+        lists[1] = False
+    return _Pairs(where, golds, preds, (lists[0], lists[1]), np.bincount(pair_of_row)), pair_of_row
+
+
+def _spell_list(cell: Any) -> Any:
+    return (
+        list(map(str, own))
+        if isinstance(cell, str) and (own := unpack_list(cell)) is not cell
+        else cell
+    )
+
+
+def _checked(table: pd.DataFrame, column: str, cells: list[Any]) -> list[Any]:
+    """Strings, None, or tuples of strings."""
+    if {*map(type, cells)} <= {str, type(None)}:
+        return cells
     for position, cell in enumerate(cells):
-        if isinstance(cell, str) and cell.strip() and not lists:
-            rows.append((cell,))
-            continue
-        labels = tuple(cell) if isinstance(cell, list) else (cell,)
-        if None in labels or not (exact or lists or str(cell).strip()):
+        if isinstance(cell, list) and all(isinstance(label, str) for label in cell):
+            cells[position] = tuple(cell)
+        elif isinstance(cell, list | dict):
+            fix = "give one label in every row, or a list of labels or spans in every row"
+            if isinstance(cell, dict) and cell:
+                fix = f"name one of its fields, as in {column}.{next(iter(cell))}"
             raise InputError(
-                f"{locate(table, position, column)}: the label is missing; fill it in or delete "
-                "the row" + (" (with --exact, an empty cell is a label)" * (cell is not None))
+                f"{locate(table, position, column)}: cannot compare {cell!r:.40}; {fix}"
             )
-        if isinstance(cell, list) != lists or not all(isinstance(each, str) for each in labels):
-            raise InputError(
-                f"{locate(table, position, column)}: cannot compare {cell!r:.40}; "
-                "give one label in every row, or a list of tags in every row"
-            )
-        rows.append(labels)
-    return rows, lists
+    return cells
 
 
-def _fold(golds: Labels, preds: Labels) -> tuple[Labels, Labels]:
-    folded = {label: fold_label(label) for label in set(_flat(golds + preds))}
-    if all(parse_flag(label) is not None for label in folded.values()):
-        spelt_alike = {folded[label] for label in _flat(golds)}
-        by_flag = {parse_flag(label): label for label in sorted(spelt_alike)}
-        folded = {label: by_flag.get(parse_flag(fold), fold) for label, fold in folded.items()}
-    rows = {row: tuple(folded[label] for label in row) for row in {*golds, *preds}}
-    return [rows[row] for row in golds], [rows[row] for row in preds]
-
-
-def _differ(golds: Sequence[Any], preds: Sequence[Any]) -> NDArray[np.bool_]:
-    return np.array([gold != pred for gold, pred in zip(golds, preds, strict=True)], bool)
-
-
-def _nearly_equal(gold: tuple[str, ...], pred: tuple[str, ...]) -> bool:
-    return list(map(fold_loosely, gold)) == list(map(fold_loosely, pred))
-
-
-def _are_tags(labels: set[str], where: str) -> bool:
-    unknown = sorted(label for label in labels if not _TAG.fullmatch(label))
-    if unknown and "o" in labels and any(map(_PREFIXED.fullmatch, labels)):
+def _without_unlabelled(pairs: _Pairs, exact: bool) -> _Pairs:
+    """A gold mark for no label leaves out its row or, in a list, its position."""
+    golds, preds = ({*_flat(side)} for side in (pairs.golds, pairs.preds))
+    marks = set() if exact else no_label_marks(golds, preds)
+    if all(pairs.lists):
+        marks |= {label for label in golds if fold_label(label) == _IGNORE_INDEX}
+    if not marks:
+        return pairs
+    unlabelled = np.array([bool(labels) and marks.issuperset(labels) for labels in pairs.golds])
+    if unlabelled.all():
         raise InputError(
-            f"{where}: the tag {unknown[0].upper()!r} has none of the prefixes B, I, M, E, S, L "
-            "and U; correct it, or compare tag by tag with --exact"
+            f"{pairs.where}: every gold label is {show_labels(sorted(marks))}, which marks the "
+            "lack of one, as in a hidden test set; give rows that have labels"
         )
-    return not unknown
+    pairs.note(
+        unlabelled,
+        f"rows have the gold label {show_labels(sorted(marks))}, which marks the lack of one, and "
+        "are left out" + "; --exact counts them as errors" * (not all(pairs.lists)),
+    )
+    pairs = replace(pairs, counts=pairs.counts * ~unlabelled)
+    if not all(pairs.lists):
+        return pairs
+    tagged = are_tags({*map(fold_label, golds - marks)}, pairs.where) and not exact
+    masked = [_masked(*pair, marks, tagged) for pair in zip(pairs.golds, pairs.preds, strict=True)]
+    return replace(pairs, golds=[each[0] for each in masked], preds=[each[1] for each in masked])
 
 
-def _check_lengths(table: pd.DataFrame, column: str, golds: Labels, preds: Labels) -> None:
-    for position, (gold, pred) in enumerate(zip(golds, preds, strict=True)):
-        if len(gold) != len(pred):
-            raise InputError(
-                f"{locate(table, position, column)}: {len(pred)} predicted tags for "
-                f"{len(gold)} gold tags; give one of each for every token"
+def _masked(gold: Labels, pred: Labels, marks: set[str], tagged: bool) -> tuple[Labels, Labels]:
+    """Both lists, alike wherever gold has a mark. The prediction may have left those places out."""
+    kept = [position for position, label in enumerate(gold) if label not in marks]
+    if len(kept) == len(gold) or (len(pred) < len(gold) and len(pred) != len(kept)):
+        return tuple(gold[position] for position in kept), pred
+    own = [pred[position] for position in kept] if len(pred) >= len(gold) else pred
+    if tagged:
+        golds = [gold[position] for position in kept]
+        return spread_tags(golds, kept, len(gold)), spread_tags(own, kept, len(gold))
+    found = dict(zip(kept, own, strict=True))
+    return gold, tuple(found.get(position, label) for position, label in enumerate(gold))
+
+
+def _folded(pairs: _Pairs) -> _Pairs:
+    fold = fold_answers({*_flat(pairs.golds)}, {*_flat(pairs.preds)}).__getitem__
+    golds, preds = ([tuple(map(fold, row)) for row in side] for side in (pairs.golds, pairs.preds))
+    return replace(pairs, golds=golds, preds=preds)
+
+
+def _compare_answers(written: _Pairs, columns: Columns) -> NDArray[np.bool_]:
+    pairs = written if columns.exact else _folded(written)
+    match = columns.match or _usual_match(pairs, columns)
+    right = pairs.matching(match)
+    if columns.exact:
+        return ~right
+    golds, preds = pairs.tally(pairs.golds), pairs.tally(pairs.preds)
+    if not columns.match:
+        may_be_sets = _have_no_repeats(pairs.golds)
+        for other, what in _NEAR_MISSES.items():
+            if other != match and ((other == "set" and may_be_sets) or not pairs.lists[1]):
+                near = ~right & pairs.matching(other)
+                pairs.note(
+                    near, f"predictions {what}, and count as errors; --match {other} accepts them"
+                )
+        if match == "set":
+            pairs.note(
+                right & ~pairs.matching("order"),
+                "predictions hold the gold labels in another order, and count as correct; "
+                "--match order counts them as errors",
             )
+    if not (columns.match and right.any()):
+        _check_same_classes(golds, preds, pairs.where)
+    pairs.note(
+        right & ~written.matching(match),
+        "predictions differ from gold only in case, spaces or spelling (1, 1.0, true; 1,000) and "
+        "count as correct; --exact counts them as errors",
+    )
+    loose = ([tuple(map(fold_loosely, row)) for row in side] for side in (pairs.golds, pairs.preds))
+    pairs.note(
+        ~right & np.fromiter(map(MATCHES[match], *loose), bool, len(right)),
+        "predictions differ from gold only in a full stop or in the width of letters, and count "
+        "as errors; spell them alike if they are right",
+    )
+    doubtful = {each for each in golds.keys() - preds.keys() if _may_mark_no_label(each)}
+    pairs.note(
+        ~right & np.array([len(row) == 1 and row[0] in doubtful for row in pairs.golds]),
+        f"rows have the gold label {show_labels(sorted(doubtful))}, which the model never gives, "
+        "and count as errors; if it marks the lack of a label, delete those rows",
+    )
+    return ~right
+
+
+def _may_mark_no_label(label: str) -> bool:
+    return label in ("-1", _IGNORE_INDEX) or (is_missing(label) and label != "none")
+
+
+def _have_no_repeats(rows: Iterable[Labels]) -> bool:
+    return all(len(set(row)) == len(row) for row in rows)
+
+
+def _usual_match(pairs: _Pairs, columns: Columns) -> str:
+    """Lists are sets where labels recur between rows but never in one, and differ in number."""
+    if pairs.lists == (True, False):
+        return "any"
+    if pairs.lists == (False, True):
+        raise InputError(
+            f"{pairs.where}: one holds lists and the other single labels; take the first "
+            f"prediction with --pred {columns.pred}.0, or accept any of them with --match any"
+        )
+    if columns.exact or not all(pairs.lists):
+        return "order"
+    tally = pairs.tally(pairs.golds)
+    are_sets = _have_no_repeats(pairs.golds)
+    lengths_differ = list(map(len, pairs.golds)) != list(map(len, pairs.preds))
+    return "set" if are_sets and lengths_differ and 2 * len(tally) <= tally.total() else "order"
+
+
+def _compare_spans(
+    golds: list[list[Entity]], preds: list[list[Entity]], where: str, columns: Columns
+) -> Verdicts:
+    if columns.match:
+        raise InputError(f"{where} hold spans, which are compared as sets; leave out --match")
+    fold = str if columns.exact else fold_label
+    folded = (
+        [sorted({(fold(kind), start, end) for kind, start, end in row}) for row in side]
+        for side in (golds, preds)
+    )
+    every_row = _Pairs(where, [], [], (True, True), np.ones(len(golds), np.int64))
+    errors = _compare_entities(*folded, every_row, check=not columns.exact)
+    gold_cells, pred_cells = (as_objects(list(map(_show_spans, side))) for side in (golds, preds))
+    return Verdicts(errors, np.ones(len(errors), bool), (gold_cells, pred_cells))
+
+
+def _show_spans(spans: list[Entity]) -> str:
+    shown = (f"{kind} {start}-{end}".strip() if end else kind for kind, start, end in spans)
+    return ", ".join(shown) or "none"
+
+
+def _compare_entities(
+    golds: list[list[Entity]], preds: list[list[Entity]], pairs: _Pairs, check: bool = True
+) -> NDArray[np.bool_]:
+    gold_types, pred_types = (
+        pairs.tally([[kind.partition(": ")[0] for kind, _, _ in row] for row in side])
+        for side in (golds, preds)
+    )
+    if check and gold_types and pred_types:
+        _check_same_classes(gold_types, pred_types, pairs.where)
+        if not any({*gold} & {*pred} for gold, pred in zip(golds, preds, strict=True)):
+            warnings.warn(
+                f"{pairs.where}: no predicted entity is right; check that both count positions "
+                "in the same way",
+                stacklevel=2,
+            )
+    return np.array([gold != pred for gold, pred in zip(golds, preds, strict=True)], bool)
 
 
 def _check_same_classes(gold: Counter[str], pred: Counter[str], where: str) -> None:

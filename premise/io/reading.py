@@ -12,11 +12,13 @@ from premise.core.columns import Columns
 from premise.core.dataset import Dataset
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
+from premise.io.covariates import Metadata
 from premise.io.entities import entity_table
 from premise.io.flags import Outcomes, read_flags, stack_groups
-from premise.io.guessing import USUAL_NAMES, with_flags, with_text
-from premise.io.rows import read_ids, read_metadata, read_rows
-from premise.io.tables import has_column, list_columns, read_table, source_name
+from premise.io.guessing import USUAL_NAMES, with_flags, with_items, with_text
+from premise.io.lookup import has_column, list_columns, source_name
+from premise.io.rows import read_ids, read_rows
+from premise.io.tables import read_table
 
 
 def open_table(source: Any, *named: Columns, **options: Any) -> pd.DataFrame:
@@ -47,6 +49,7 @@ def read_with_items(
     table: pd.DataFrame, columns: Columns, tokenizer: Tokenizer, mined: Columns | None = None
 ) -> Dataset:
     """All that a search needs but the flags: the rows, their items and their covariates."""
+    columns = with_items(table, columns)
     dataset = read_unflagged(table, columns, tokenizer, mined)
     assert dataset.columns
     items = np.arange(len(table), dtype=np.int64) if columns.independent else None
@@ -54,7 +57,7 @@ def read_with_items(
     if item is not None:
         ids = np.array(read_ids(table, item, "item"), object)
         items = np.unique(ids, return_inverse=True)[1].astype(np.int64)
-    metadata = read_metadata(table, dataset.columns.worded)
+    metadata = Metadata(table, dataset.columns.worded)
     return replace(dataset, items=items, metadata=metadata, source=table.attrs.get("source"))
 
 
@@ -95,7 +98,7 @@ def read_unflagged(
             names = replace(names, text=mined.text, tokens=mined.tokens, category=mined.category)
         if len(columns.number) == len(mined.number) and not {*columns.number} & {*mined.number}:
             names = replace(names, number=mined.number)
-    return read_rows(table, columns, tokenizer, names)
+    return read_rows(table, columns, tokenizer, names, fit=mined is None)
 
 
 def _inherit_text(table: pd.DataFrame, columns: Columns, mined: Columns | None) -> Columns:
@@ -122,7 +125,8 @@ def _inherit_flags(table: pd.DataFrame, columns: Columns, mined: Columns | None)
         return replace(columns, groups=columns.groups or mined.groups)
     if columns.gold or columns.pred:
         gold, pred = columns.gold or mined.gold, columns.pred or mined.pred
-        return replace(columns, gold=gold, pred=pred, exact=columns.exact or mined.exact)
+        columns = replace(columns, gold=gold, pred=pred, exact=columns.exact or mined.exact)
+        return replace(columns, match=columns.match or mined.match)
     return columns
 
 

@@ -1,50 +1,89 @@
-"""A table's rows as tokens, and its other columns as covariates."""
+"""A table's rows as tokens."""
 
 import warnings
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, reduce
 from itertools import chain
+from operator import or_
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from premise.core.columns import Columns, fold_name
+from premise.core.columns import Columns
 from premise.core.dataset import Dataset
-from premise.core.rows import Text, tokenize
+from premise.core.numbering import join_columns, number_tokens, token_lists
+from premise.core.rows import Text, text_fields, token_fields
+from premise.core.template import Template
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
-from premise.io.cells import drop_zero_decimals, looks_like_list, parse_number, tidy, unpack_list
+from premise.io.cells import drop_zero_decimals, number_values, tidy
+from premise.io.frames import as_objects
 from premise.io.labels import label_cells
+from premise.io.lookup import column_cells, list_cells, locate, source_name
+from premise.io.nested import looks_like_list, unpack_list
 from premise.io.numbers import read_numbers
-from premise.io.tables import column_cells, locate, plain_cells, source_name
 
 
 def read_rows(
-    table: pd.DataFrame, columns: Columns, tokenizer: Tokenizer, names: Columns
+    table: pd.DataFrame, columns: Columns, tokenizer: Tokenizer, names: Columns, fit: bool
 ) -> Dataset:
-    """The mined columns as a Dataset without errors. Each goes by its counterpart in `names`."""
+    """The mined columns as a Dataset without errors. Each goes by its counterpart in `names`.
+
+    With `fit`, the tokenizer takes its casing and its template from these rows.
+    """
     cells = [read_texts(table, name, name in columns.tokens) for name in columns.worded]
+    if fit:
+        tokenizer = tokenizer.with_casing(chain(*cells))
+    if fit and not columns.keep_template:
+        # Where files are the groups, what the rows of one file share is the finding.
+        found = (
+            find_template(table, *each, by_file=not columns.group)
+            for each in zip(columns.worded, cells, strict=True)
+        )
+        tokenizer = replace(tokenizer, template=reduce(or_, found, Template()))
     cells += [_read_categories(table, name) for name in columns.category]
-    texts: Sequence[Text] = cells[0]
-    if names.marks:
-        marked = []
-        for name, column in zip(names.mined, cells, strict=True):
-            mark = cache(partial(names.mark, name))
-            marked.append([list(map(mark, tokens)) for tokens in tokenize(column, tokenizer)])
-        texts = [list(chain(*parts)) for parts in zip(*marked, strict=True)]
-    return replace(
-        Dataset.from_texts(texts, np.zeros(len(table), bool), lowercase=tokenizer.lowercase),
+    return Dataset(
+        **mined_fields(dict(zip(names.mined, cells, strict=True)), names, tokenizer),
+        errors=np.zeros(len(table), bool),
         columns=names,
-        cells=dict(zip(names.mined, map(as_objects, cells), strict=True)),
         numbers={
             name: read_numbers(table, column, "number", optional=True)
             for name, column in zip(names.number, columns.number, strict=True)
         },
     )
+
+
+def mined_fields(
+    cells: Mapping[str, list[Text]], columns: Columns, tokenizer: Tokenizer
+) -> dict[str, Any]:
+    """The fields of `Rows` that follow from the cells of the mined columns."""
+    if not columns.marks:
+        [(name, texts)] = cells.items()
+        fields = text_fields(texts, tokenizer)
+        return fields | {"cells": {name: as_objects(fields["texts"])}}
+    cells = {name: tokenizer.template.remove_from(own) for name, own in cells.items()}
+    marked = []
+    for name, own in cells.items():
+        vocabulary, ids, lengths = number_tokens(own, tokenizer)
+        marked.append((tuple(columns.mark(name, token) for token in vocabulary), ids, lengths))
+    joined = join_columns(marked)
+    shown = {name: as_objects(own) for name, own in cells.items()}
+    return token_fields(joined, tokenizer) | {"texts": token_lists(joined), "cells": shown}
+
+
+def find_template(
+    table: pd.DataFrame, column: str, texts: Sequence[Text], by_file: bool = True
+) -> Template:
+    """What most of a column's texts share, with a note. Each of several files may have its own."""
+    parts = [texts]
+    if by_file and (files := table.attrs.get("file_column")):
+        names, file_of_row = number_values(column_cells(table, files))
+        parts = [as_objects(texts)[file_of_row == file].tolist() for file in range(len(names))]
+    template = reduce(or_, map(Template.find, parts))
+    template.announce(f"{source_name(table)}, column {column!r}")
+    return template
 
 
 def read_ids(table: pd.DataFrame, column: str, what: str) -> list[str]:
@@ -58,34 +97,19 @@ def read_ids(table: pd.DataFrame, column: str, what: str) -> list[str]:
     return ids
 
 
-def read_metadata(table: pd.DataFrame, skip: Sequence[str]) -> dict[str, NDArray[Any]]:
-    """The columns of single values by their folded names, but for shared names and `skip`."""
-    names = list(map(fold_name, table.columns))
-    usable = {name for name, uses in Counter(names).items() if uses == 1}
-    usable -= set(map(fold_name, skip))
-    classes = table.attrs.get("class_names", {})
-    return {
-        name: _as_covariate(plain_cells(cells), is_class=header in classes)
-        for name, (header, cells) in zip(names, table.items(), strict=True)
-        if name in usable and pd.api.types.is_scalar(cells.iloc[0])
-    }
-
-
-def as_objects(cells: Sequence[Any]) -> NDArray[np.object_]:
-    """One element a cell, even where the cells are lists of equal length."""
-    return np.fromiter(cells, object, len(cells))
-
-
 def read_texts(table: pd.DataFrame, column: str, pretokenized: bool = False) -> list[Text]:
     """Each row's string or list of tokens. Anything else is refused, with its place."""
-    cells = column_cells(table, column)
-    for position, cell in enumerate(cells):
+    cells = list_cells(table, column) if pretokenized else column_cells(table, column)
+    are_texts = not pretokenized and {*map(type, cells)} == {str}
+    for position, cell in enumerate(() if are_texts else cells):
         if pretokenized and isinstance(cell, str):
-            cells[position] = cell = unpack_list(cell) if looks_like_list(cell) else cell.split()
+            cells[position] = cell = _split_tokens(cell)
         elif isinstance(cell, str):
             continue
         if not _is_tokens(cell):
-            raise InputError(f"{locate(table, position, column)}: {_explain_bad_text(cell)}")
+            raise InputError(
+                f"{locate(table, position, column)}: {_explain_bad_text(cell, column)}"
+            )
     if not any(cells) and "entity_columns" not in table.attrs:
         warnings.warn(f"{source_name(table)}: the column {column!r} is empty", stacklevel=2)
     return cells
@@ -99,16 +123,27 @@ def read_texts_or_tokens(table: pd.DataFrame, column: str) -> list[Text]:
     ]
 
 
+def _split_tokens(cell: str) -> Any:
+    """Tokens between spaces, or a list. A sentence in brackets or quotes is not taken for one."""
+    tokens = unpack_list(cell)
+    is_list = tokens is not cell or (looks_like_list(cell) and cell.lstrip().startswith("["))
+    return tokens if is_list else cell.split()
+
+
 def _is_tokens(cell: Any) -> bool:
     return isinstance(cell, list) and all(isinstance(token, str) for token in cell)
 
 
-def _explain_bad_text(cell: Any) -> str:
+def _explain_bad_text(cell: Any, column: str) -> str:
     if cell is None:
         return (
             "the text is missing; give '' for an empty text, or delete the row "
             "(pandas reads texts such as NA and null as missing, unless keep_default_na=False)"
         )
+    if isinstance(cell, dict) and cell:
+        return f"this is a record; name one of its fields, as in --text {column}.{next(iter(cell))}"
+    if isinstance(cell, list) and cell and isinstance(cell[-1], dict) and "content" in cell[-1]:
+        return f"this is a chat; name one of its turns, as in --text {column}.0.content"
     if isinstance(cell, str):
         return f'cannot read the list {cell:.40}; spell it as JSON, as in ["how", "many"]'
     return (
@@ -122,17 +157,3 @@ def _read_categories(table: pd.DataFrame, column: str) -> list[Text]:
     token = cache(lambda value: drop_zero_decimals(tidy(value)).lower())
     rows = (cell if isinstance(cell, list) else [cell] for cell in label_cells(table, column))
     return [list(filter(None, (token(str(value or "")) for value in row))) for row in rows]
-
-
-def _as_covariate(cells: list[Any], is_class: bool) -> NDArray[Any]:
-    """Numbers if most cells are, with NaN for the rest, so that a stray `n/a` is not overlooked."""
-    spelt = ["" if cell is None else str(cell).strip() for cell in cells]
-    filled = list(filter(None, spelt[:: max(1, len(spelt) // 1000)]))
-    numeric = sum(parse_number(cell.replace(",", "")) is not None for cell in filled)
-    if is_class or 2 * numeric <= len(filled):
-        return as_objects(spelt)
-    numbers = pd.to_numeric(as_objects(spelt), errors="coerce").astype(float)
-    for row in np.flatnonzero(np.isnan(numbers)):  # perhaps a decimal comma
-        if (number := parse_number(spelt[row])) is not None:
-            numbers[row] = number
-    return numbers

@@ -1,36 +1,60 @@
 """Bytes to text and JSON, with faults that name the file."""
 
+import bz2
 import gzip
+import io
 import json
+import lzma
+import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from premise.errors import InputError
 
+STANDARD_INPUT = "-"
+COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
-def read_text(path: str | PathLike[str], encoding: str | None = None, limit: int = -1) -> str:
-    """The file's text without a byte-order mark. Every kind of line end becomes a line feed."""
-    opener: Any = gzip.open if Path(path).suffix.lower() == ".gz" else open
+
+def read_bytes(path: str | PathLike[str]) -> bytes:
+    opener = COMPRESSIONS.get(Path(path).suffix.lower(), open)
     try:
-        with opener(path, "rt", encoding=encoding or "utf-8") as file:
-            return file.read(limit).removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise InputError(
-            f"{path} is not {encoding or 'UTF-8'} text ({error}); save it as UTF-8, "
-            "or for a table name its encoding, as in --encoding cp1252 or --encoding utf-16"
-        ) from error
-    except LookupError as error:
-        raise InputError(f"{encoding!r} is not an encoding; try utf-8, cp1252 or utf-16") from error
-    except (OSError, EOFError, zlib.error) as error:
+        if str(path) == STANDARD_INPUT:
+            return sys.stdin.buffer.read()
+        with opener(path, "rb") as file:
+            return file.read()
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {path}: {reason}") from error
 
 
+def decode(content: bytes, name: str | PathLike[str], encoding: str | None = None) -> str:
+    """The text without a byte-order mark. Every kind of line end becomes a line feed."""
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), encoding or "utf-8").read()
+    except UnicodeError as error:
+        raise InputError(
+            f"{name} is not {encoding or 'UTF-8'} text ({error}); save it as UTF-8, "
+            "or for a table name its encoding, as in --encoding cp1252 or --encoding utf-16"
+        ) from error
+    except LookupError as error:
+        raise InputError(f"{encoding!r} is not an encoding; try utf-8, cp1252 or utf-16") from error
+    return text.removeprefix("\ufeff")
+
+
+def read_text(path: str | PathLike[str], encoding: str | None = None) -> str:
+    return decode(read_bytes(path), path, encoding)
+
+
 def read_lines(path: str | PathLike[str], encoding: str | None = None) -> list[str]:
+    return split_lines(read_text(path, encoding))
+
+
+def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, this does not break a text at a form feed or at U+2028."""
-    text = read_text(path, encoding)
     return text.removesuffix("\n").split("\n") if text else []
 
 
@@ -39,8 +63,14 @@ def read_json(path: str | PathLike[str], encoding: str | None = None) -> Any:
 
 
 def parse_json(text: str, path: str | PathLike[str], first_line: int = 1) -> Any:
-    try:
+    with json_faults(path, first_line):
         return json.loads(text)
+
+
+@contextmanager
+def json_faults(path: str | PathLike[str], first_line: int = 1) -> Iterator[None]:
+    try:
+        yield
     except json.JSONDecodeError as error:
         raise InputError(
             f"{path}, line {first_line + error.lineno - 1}: not valid JSON, or cut short "

@@ -58,10 +58,10 @@ for name in {names}:
 
 
 def test_a_missing_extra_is_named(tmp_path, monkeypatch):
-    write_table(TABLE, tmp_path / "t.parquet")
-    monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(InputError, match="'pyarrow', which comes with the extra 'parquet'"):
-        premise.load(tmp_path / "t.parquet")
+    (tmp_path / "state.json").write_text("{}")
+    monkeypatch.setitem(sys.modules, "datasets", None)
+    with pytest.raises(InputError, match="'datasets', which comes with the extra 'models'"):
+        premise.load(tmp_path)
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.jsonl", "t.parquet", "t_features.dat", None])

@@ -38,6 +38,8 @@ def test_hugging_face_class_labels_go_by_their_names(tmp_path):
         {"text": list("abc"), "label": [0, 1, 1], "ids": [0, 0, 1], "names": ["NEG", "NEG", "POS"]}
     ).cast_column("label", datasets.ClassLabel(names=["neg", "pos"]))
     rows.select([2, 1]).save_to_disk(tmp_path)
+    rows.to_parquet(tmp_path / "t.parquet")
+    assert premise.load(tmp_path / "t.parquet", pred="names").errors.tolist() == [0, 1, 0]
     assert premise.load(rows, pred="ids").errors.tolist() == [False, True, False]
     assert premise.load(rows, pred="names", category="label").texts[1] == ["b", "label=pos"]
     assert premise.load(tmp_path, pred="names").errors.tolist() == [False, True]
@@ -58,7 +60,8 @@ def test_a_first_line_that_is_no_header_is_named(tmp_path, first_line):
 
 def test_series_go_by_position():
     columns = {"text": pd.Series(["a", "b"], index=[1, 0]), "error": pd.Series([1, 0])}
-    assert premise.load(columns).texts == ["a", "b"]
+    with pytest.warns(UserWarning, match="'text' and 'error' have the same index in different"):
+        assert premise.load(columns).texts == ["a", "b"]
 
 
 def test_flags_in_any_spelling_and_either_way_round():
@@ -103,7 +106,7 @@ def test_a_prediction_that_is_nearly_the_gold_label_is_an_error_with_a_note(spel
         ([0, 1, 1, 0], [0.0, 1.0, 0.93, 0.2], "look like scores"),
         (["a", "b"], ["a", " "], "index 1, column 'pred': the label is missing"),
         (["a", np.nan], ["a", "b"], "index 1, column 'gold': the label is missing"),
-        ([["a"], ["b"]], ["a", "b"], "one holds lists"),
+        (["a", "b"], [["a", "b"], ["b"]], "one holds lists.*--match any"),
         ([["O", "O"]], [["O"]], "1 predicted tags for 2 gold tags"),
         ([["O", "B-X"]], [["O", "Q-X"]], "'Q-X' has none of the prefixes"),
         ([["O", "B-X"]], [["O", "X"]], "'X' has none of the prefixes"),
@@ -222,7 +225,7 @@ def test_other_columns_become_covariates():
         ({"text": ["a"], "error": [1]}, {"exact": True}, "--exact is about"),
         ({"text": ["a"], "error": [1]}, {"text": ["text", "Text"]}, "could not be told apart"),
         ({"tokens": ["A"], "error": [1]}, {"lowercase": True}, "taken as they are"),
-        ({"tokens": ["['a' 'b']"], "error": [1]}, {}, "spell it as JSON"),
+        ({"tokens": ["['a' b 'c']"], "error": [1]}, {}, "spell it as JSON"),
         ({"text": ["a"], "g": ["x"]}, {"group": "g"}, "two are needed"),
         ({"text": ["a"], "g": ["x"]}, {"group": "g", "groups": "xy"}, "two different names"),
         ({"text": ["a"], "g": ["x"]}, {"group": "g", "groups": ["x", "y"]}, "no row is of 'y'"),

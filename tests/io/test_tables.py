@@ -89,7 +89,7 @@ def test_quotes_in_an_unquoted_tsv_do_not_swallow_rows(tmp_path):
         ("t.jsonl", '{"text": "a"}\n"b"\n', "line 2: 'b' is not a record"),
         ("t.parquet", CLEAN, "as Parquet"),
         ("t.conll", "a O O\nb O\n", "line 2: 2 columns"),
-        ("t.xlsx", "PK", "save its sheet as CSV"),
+        ("t.xlsx", "PK", "as a workbook"),
         ("t.data", CLEAN, "give --format"),
     ],
 )

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 from premise.errors import InputError, import_extra
-from premise.io.cells import looks_like_list, unpack_list
 from premise.io.formats import suffix_format
+from premise.io.nested import looks_like_list, unpack_list
 from premise.io.tables import column_cells, find_column, has_column, locate, read_table
 from premise.io.text import read_json
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from premise import Result
-from premise.io.rows import as_objects
+from premise.io.frames import as_objects
 from premise.report.document import Document, Section
 from premise.report.markdown import to_markdown
 from premise.report.study import (

@@ -1,0 +1,90 @@
+"""When a prediction is the gold answer, and when it only comes close."""
+
+import re
+from collections.abc import Callable, Collection
+from fractions import Fraction
+from itertools import product
+from operator import eq
+
+from premise.core.dataset import parse_flag
+from premise.io.cells import fold_label, parse_number, ungroup_digits
+
+Labels = tuple[str, ...]
+"""A row's one label, or its list of labels or tags."""
+
+_POINTS_AND_COMMA = re.compile(r"[+-]?(\d+|\d{1,3}(\.\d{3})+),\d+")
+_DECORATED_NUMBER = re.compile(
+    r"(?P<sign>-?)\\?[$€£¥]? ?(?P<number>-?[\d.,]+)(?: ?/ ?(?P<below>[1-9]\d*))?"
+    r" ?(?:\\?[%$€£¥°]|[^\W\d]+)?\.?"
+)
+_LATEX_FRACTION = re.compile(r"\\[dt]?frac\{(-?\d+)\}\{(\d+)\}")
+_LONGEST_NUMBER = 40
+_TOLERANCE = Fraction(1, 10**9)
+
+
+def fold_answers(golds: Collection[str], preds: Collection[str]) -> dict[str, str]:
+    """Each label without its case and stray spaces, and numbers and flags in one spelling."""
+    folded = {label: fold_label(label) for label in {*golds, *preds}}
+    # Where 0,5 is a half, 1,037 is not a thousand.
+    decimal_comma = any(
+        "," in label and parse_number(label.strip()) is not None for label in folded
+    )
+    for label, text in folded.items():
+        if decimal_comma and _POINTS_AND_COMMA.fullmatch(text):
+            folded[label] = fold_label(text.replace(".", "").replace(",", "."))
+        elif (bare := ungroup_digits(text)) != text:
+            folded[label] = fold_label(bare)
+    if all(parse_flag(label) is not None for label in folded.values()):
+        by_flag = {parse_flag(each): each for each in sorted(folded[label] for label in golds)}
+        return {label: by_flag.get(parse_flag(fold), fold) for label, fold in folded.items()}
+    return folded
+
+
+def _same_set(gold: Labels, pred: Labels) -> bool:
+    return _parts(gold, ",;|") == _parts(pred, ",;|")
+
+
+def _any_in_common(gold: Labels, pred: Labels) -> bool:
+    """No gold answer at all, as for a question that has none, asks for no prediction."""
+    golds, preds = ({*labels, *_parts(labels, ";|")} - {""} for labels in (gold, pred))
+    return bool(golds & {*pred}) or not (golds or preds)
+
+
+def _same_number(gold: Labels, pred: Labels) -> bool:
+    for one, other in product(gold, pred):
+        first, second = _quantity(one), _quantity(other)
+        if first is None or second is None:
+            same = one == other
+        else:  # a float such as 0.30000000000000004 is rounded, and a whole number is not
+            rounded = first.denominator > 1 or second.denominator > 1
+            same = abs(first - second) <= rounded * _TOLERANCE * abs(first)
+        if same:
+            return True
+    return False
+
+
+def _parts(labels: Labels, separators: str) -> set[str]:
+    """A lone cell may hold several labels, as in `law|sport`."""
+    if len(labels) != 1:
+        return set(labels)
+    return {fold_label(part) for part in re.split(f"[{separators}]", labels[0])} - {""}
+
+
+def _quantity(text: str) -> Fraction | None:
+    """The value of `$1,200`, `3/4`, `18 km` and the like."""
+    if len(text) > _LONGEST_NUMBER:
+        return None
+    found = _DECORATED_NUMBER.fullmatch(_LATEX_FRACTION.sub(r"\1/\2", text).strip("$ "))
+    number = parse_number(ungroup_digits(found["number"].rstrip("."))) if found else None
+    if found is None or number is None:
+        return None
+    return Fraction(number) / int(found["below"] or 1) * (-1 if found["sign"] else 1)
+
+
+MATCHES: dict[str, Callable[[Labels, Labels], bool]] = {
+    "order": eq,
+    "set": _same_set,
+    "any": _any_in_common,
+    "number": _same_number,
+}
+"""What `--match` chooses from."""
