@@ -6,9 +6,9 @@ from collections import Counter
 from typing import Any
 
 from premise.cli._code import import_object
+from premise.cli._input import add_source_arguments, input_files, source, source_options
 from premise.errors import InputError
 from premise.io.atomic import check_outputs
-from premise.io.formats import INPUT_FORMATS
 from premise.io.nested import unpack_list
 
 _OPTIONS_OF = {
@@ -26,15 +26,13 @@ _CLASSES_SHOWN = 12
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a table of texts and their labels")
-    add = parser.add_argument_group("input").add_argument
+    add = add_source_arguments(parser).add_argument
     add("--text", action="append", metavar="COL", help="repeat for pairs (default: text)")
     add("--label", default="label", metavar="COL", help="what to predict (default: label)")
     add("--regression", action="store_true", help="the labels are quantities")
     add("--item", metavar="COL", help="what related rows share (default: the same text)")
     add("--independent", action="store_true", help="every row is an item of its own")
-    add("--format", choices=INPUT_FORMATS, help="default: by the file's suffix")
-    add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
+    add("--keep-template", action="store_true", help="keep a prompt that most rows share")
 
     add = parser.add_argument_group("capability").add_argument
     add("--capability", choices=_OPTIONS_OF, help="without one, the code length alone")
@@ -113,7 +111,7 @@ def _check(arguments: Namespace) -> None:
         raise InputError("--learning-rate, --epochs and --max-length need --encoder")
     if arguments.seeds < 1:
         raise InputError(f"--seeds is {arguments.seeds}; give how many to run, such as 5")
-    inputs = filter(None, [arguments.file, arguments.words, arguments.patterns])
+    inputs = filter(None, [*input_files(arguments), arguments.words, arguments.patterns])
     check_outputs([arguments.output], inputs)
 
 
@@ -121,14 +119,15 @@ def _read(arguments: Namespace) -> tuple[list[Any], list[Any], list[Any], list[s
     """Each row's text or tuple of texts, its label, the list of what might be added, its item."""
     from premise.io.labels import read_labels
     from premise.io.numbers import read_numbers
-    from premise.io.rows import read_ids, read_texts
-    from premise.io.tables import column_cells, find_column, read_table
+    from premise.io.rows import read_ids, read_texts, without_template
+    from premise.io.tables import column_cells, find_column, read_table, source_name
     from premise.rda.inputs import as_targets
 
-    path, label, regression = arguments.file, arguments.label, arguments.regression
+    label, regression = arguments.label, arguments.regression
     texts, added = arguments.text or ["text"], arguments.column or []
     wanted = [*texts, label, *added, *filter(None, [arguments.item])]
-    table = read_table(path, wanted, format=arguments.format, encoding=arguments.encoding)
+    table = read_table(source(arguments), wanted, **source_options(arguments))
+    path = source_name(table)
     if find_column(table, label) in [find_column(table, name) for name in (*texts, *added)]:
         raise InputError(f"{path}: the column {label!r} is both the label and an input")
     labels: list[Any] = (
@@ -139,6 +138,8 @@ def _read(arguments: Namespace) -> tuple[list[Any], list[Any], list[Any], list[s
     except InputError as error:
         raise InputError(f"{path}, column {label!r}: {error}") from error
     columns = [read_texts(table, name) for name in texts]
+    if not arguments.keep_template:
+        columns = [without_template(table, *each) for each in zip(texts, columns, strict=True)]
     additions: list[list[Any]] = [[] for _ in labels]
     for name in added:
         for parts, cell in zip(additions, map(unpack_list, column_cells(table, name)), strict=True):

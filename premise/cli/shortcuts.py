@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from premise.cli._code import import_object
+from premise.cli._input import add_source_arguments, input_files, source
 from premise.errors import InputError
 from premise.io.atomic import check_outputs
 from premise.io.formats import output_format
@@ -13,15 +14,13 @@ from premise.models.tagger import DEFAULT_TAGGER
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a table of texts and their labels")
-    add = parser.add_argument_group("input").add_argument
+    add = add_source_arguments(parser).add_argument
     add("--text", default="text", metavar="COL", help="the texts (default: text)")
     add("--label", default="label", metavar="COL", help="their labels (default: label)")
     add("--drop-label", action="append", default=[], metavar="LABEL", help="leave its rows out")
     add("--item", metavar="COL", help="what related rows share (default: the same text)")
     add("--independent", action="store_true", help="every row is an item of its own")
-    add("--format", help="the format, where the suffix does not say: csv, tsv, jsonl, parquet")
-    add("--encoding", help="the encoding, if not UTF-8")
+    add("--keep-template", action="store_true", help="keep a prompt that most rows share")
 
     mining = parser.add_argument_group("mining")
     add = mining.add_argument
@@ -92,7 +91,7 @@ def run(arguments: Namespace) -> None:
     supports = _assignments(arguments.min_support, "--min-support", "REFUTES=0.001", bare=True)
     renamed = _assignments(arguments.model_label, "--model-label", "LABEL_0=REFUTES")
     replacements = read_replacements(arguments.replace) if arguments.replace else []
-    mined = read_rows(arguments.file, arguments, mined=True)
+    mined = read_rows(source(arguments), arguments, mined=True)
     tested = read_rows(arguments.test, arguments, mined=False) if arguments.test else mined
     model = as_function(arguments.model, progress) if arguments.model else None
     if arguments.callable:
@@ -153,7 +152,7 @@ def _check(arguments: Namespace) -> None:
             raise InputError(message)
     if arguments.rewritten:
         output_format(arguments.rewritten)
-    inputs = filter(None, [arguments.file, arguments.test, arguments.replace])
+    inputs = filter(None, [*input_files(arguments), arguments.test, arguments.replace])
     check_outputs([arguments.output, arguments.html, arguments.rewritten], inputs)
 
 

@@ -43,7 +43,7 @@ def read_member(
                 )
                 content = tarred.extractfile(member).read()  # type: ignore[union-attr]
         if opener := COMPRESSIONS.get(PurePath(member).suffix.lower()):
-            # pandas names the plain file in t.csv.tar.gz t.csv.gz.
+            # pandas gives the plain file inside t.csv.tar.gz the name of the archive.
             with suppress(OSError, lzma.LZMAError):
                 content = opener(io.BytesIO(content)).read()
     return member, content

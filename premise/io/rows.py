@@ -86,6 +86,10 @@ def find_template(
     return template
 
 
+def without_template(table: pd.DataFrame, column: str, texts: list[Text]) -> list[Text]:
+    return find_template(table, column, texts).remove_from(texts)
+
+
 def read_ids(table: pd.DataFrame, column: str, what: str) -> list[str]:
     """Each row's id. Unlike labels, ids that differ in case or in leading zeros stay apart."""
     ids = [drop_zero_decimals(tidy(cell)) for cell in column_cells(table, column)]

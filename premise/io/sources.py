@@ -129,7 +129,7 @@ def _read_file(source: str | os.PathLike[str], request: Request) -> pd.DataFrame
 
         member, content = read_member(read_bytes(path), name, own, request.table, request.format)
         name = f"{name}/{member}"
-        kind = request.format or suffix_format(PurePath(member))
+        kind = request.format or suffix_format(PurePath(member.partition(".tar.")[0]))
         table = _parse(content, name, kind, replace(request, table=None))
     else:
         table = _parse(read_bytes(path), name, kind, request)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from premise.core.dataset import Dataset
+from premise.core.tokenizer import lower
 from premise.errors import InputError
 from premise.rda.inputs import Indices, Row
 from premise.result import Result
@@ -127,7 +128,7 @@ def rule_places(rows: Sequence[Row], rules: RuleSet) -> Places:
     lengths = set(map(len, sequences))
     places: Places = defaultdict(set)
     for key, tokens in each_text(rows):
-        words = tuple(map(str.lower, tokens) if rules.lowercase else tokens)
+        words = tuple([lower(t, rules.casing) for t in tokens] if rules.lowercase else tokens)
         for length in lengths:
             for start in range(len(words) - length + 1):
                 if words[start : start + length] in sequences:

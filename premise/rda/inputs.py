@@ -43,19 +43,19 @@ def tokenize_rows(texts: Iterable[Any]) -> list[Row]:
                 f"the row at index {index} has {len(row)} texts and the first has {len(rows[0])}; "
                 "a tuple holds the texts of a pair, so give tokens as a list"
             )
-    columns = [as_rows(column) for column in zip(*rows, strict=True)]
-    if any(map(_looks_like_pairs, columns)):
+    given = [list(column) for column in zip(*rows, strict=True)]
+    if any(map(_looks_like_pairs, given)):
         raise InputError(
             "the rows are lists, which are taken as tokens, but they hold whole sentences; "
             "give each pair as a tuple, as zip(first, second) does"
         )
-    return list(zip(*(tokenize(column, Tokenizer()) for column in columns), strict=True))
+    return list(zip(*(tokenize(as_rows(column), Tokenizer()) for column in given), strict=True))
 
 
 def _looks_like_pairs(column: Sequence[Any]) -> bool:
-    if any(isinstance(text, str) or len(text) != len(column[0]) for text in column):
+    if any(not isinstance(text, list) or len(text) != len(column[0]) for text in column):
         return False
-    return 2 * sum(any(" " in token for token in text) for text in column) > len(column)
+    return 2 * sum(any(" " in str(token) for token in text) for text in column) > len(column)
 
 
 def as_targets(labels: Iterable[Any], n_rows: int, regression: bool) -> Targets:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from premise.core.rows import Text, as_rows, number_tokens, tokenize
-from premise.core.tokenizer import Tokenizer
+from premise.core.tokenizer import Casing, Tokenizer, lower
 from premise.errors import InputError
 from premise.models.tagger import DEFAULT_TAGGER, tag
 
@@ -33,12 +33,13 @@ class SequenceIndex:
         *,
         tags: Tags = None,
         lowercase: bool = False,
+        casing: Casing = "unicode",
         progress: bool = False,
     ) -> None:
         words = tokenize(rows, Tokenizer())
         tag_rows = tags_of(words, tags, progress)  # before lowercasing: taggers need the case
         if lowercase:
-            words = [[word.lower() for word in row] for row in words]
+            words = [[lower(word, casing) for word in row] for row in words]
         self.symbols, word_ids, lengths = number_tokens(words, Tokenizer())
         self.n_words, self.n_rows, self.tagged = len(self.symbols), len(words), tag_rows is not None
         layers = [word_ids]

@@ -11,8 +11,8 @@ from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
 from premise.io.cells import fold_label
 from premise.io.labels import label_cells, read_labels
-from premise.io.rows import read_ids, read_texts, read_texts_or_tokens
-from premise.io.tables import column_cells, has_column, locate, read_table
+from premise.io.rows import read_ids, read_texts, read_texts_or_tokens, without_template
+from premise.io.tables import column_cells, has_column, locate, read_table, source_name
 from premise.shortcuts.replacements import THESIS_REPLACEMENTS, Replacement
 
 
@@ -26,13 +26,16 @@ class LabelledTexts:
     predictions: list[str] | None
 
 
-def read_rows(path: str, flags: Namespace, *, mined: bool) -> LabelledTexts:
+def read_rows(source: str | list[str], flags: Namespace, *, mined: bool) -> LabelledTexts:
     """Only a table that is `mined` needs labels. In another they serve to drop rows."""
     text, label, tags = flags.text, flags.label, flags.tag_column
     pair, pred = (None, None) if mined and flags.test else (flags.pair, flags.pred)
     item = flags.item if mined else None
     wanted = [name for name in (text, mined and label, item, tags, pair, pred) if name]
-    table = read_table(path, wanted, format=flags.format, encoding=flags.encoding)
+    table = read_table(
+        source, wanted, format=flags.format, encoding=flags.encoding, table=flags.table
+    )
+    path = source_name(table)
     label_column = [label] if mined or has_column(table, label) else []
     if label_column and flags.drop_label:
         found = list(map(fold_label, label_cells(table, label)))
@@ -41,6 +44,9 @@ def read_rows(path: str, flags: Namespace, *, mined: bool) -> LabelledTexts:
             raise InputError(f"{path} has no label {absent[0]!r} to drop in the column {label!r}")
         table = table[[name not in dropped for name in found]]
     texts = read_texts_or_tokens(table, text)
+    # A model is asked, and tags are given, for the whole text.
+    if not (flags.keep_template or flags.model or flags.callable or tags):
+        texts = without_template(table, text, texts)
     tag_rows = None
     if tags:
         tag_rows = read_texts(table, tags, pretokenized=True)

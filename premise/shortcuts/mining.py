@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from premise.core.rows import Text, as_rows
+from premise.core.rows import Text, as_rows, warn_if_misaligned
+from premise.core.tokenizer import find_casing
 from premise.errors import InputError
 from premise.io.items import group_rows
 from premise.io.labels import as_labels, respell
@@ -64,13 +65,15 @@ def mine(
     """
     check_length(max_length, tagged=tags is not None and tags is not False)
     rows = as_rows(texts)
+    warn_if_misaligned(texts=texts, labels=labels, items=items)
     names, label_ids = _number_labels(as_labels(labels, len(rows)))
     sizes = np.bincount(label_ids)
     label_counts = dict(zip(names, sizes.tolist(), strict=True))
     supports = _min_supports(min_support, label_counts)
     keys = [row if isinstance(row, str) else tuple(row) for row in rows]
     item_ids = group_rows(keys, items, independent)
-    index = SequenceIndex(rows, tags=tags, lowercase=lowercase, progress=progress)
+    casing = find_casing(rows) if lowercase else "unicode"
+    index = SequenceIndex(rows, tags=tags, lowercase=lowercase, casing=casing, progress=progress)
     min_counts = _min_counts(supports, sizes)
     levels = _count(index, label_ids, max_length, min_counts, progress)
     if floor := _manageable_count(levels, min_counts, raise_it=not min_support):
@@ -89,6 +92,7 @@ def mine(
         min_support=supports,
         max_length=int(max_length),
         lowercase=lowercase,
+        casing=casing,
         tagger=tagger_of(tags),
     )
 

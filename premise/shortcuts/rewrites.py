@@ -35,8 +35,9 @@ def rewrite(
     strings = list(map(as_string, as_rows(texts)))
     inputs = as_inputs(strings, pairs)
     seconds = [None if isinstance(given, str) else given[1] for given in inputs]
-    index = SequenceIndex(strings, lowercase=lowercase)
-    edits = [_edit(strings, index, each, Tokenizer(lowercase)) for each in replacements]
+    tokenizer = Tokenizer(lowercase).with_casing(strings)
+    index = SequenceIndex(strings, lowercase=lowercase, casing=tokenizer.casing)
+    edits = [_edit(strings, index, each, tokenizer) for each in replacements]
 
     def paired(row: int, text: str) -> Input:
         second = seconds[row]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from premise._version import __version__
+from premise.core.tokenizer import Casing
 
 ALPHA = 0.05
 
@@ -56,6 +57,7 @@ class MinedRules:
     min_support: Mapping[str, float]
     max_length: int
     lowercase: bool
+    casing: Casing = "unicode"
     tagger: str | None = None
     """The spaCy pipeline that gave the tags, if one did."""
     model_counts: Mapping[str, int] | None = None

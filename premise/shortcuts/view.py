@@ -88,7 +88,7 @@ class RuleExamples:
     def __init__(self, rules: MinedRules, texts: Iterable[Text], labels: Iterable[Any] | None):
         self.texts = list(map(as_string, as_rows(texts)))
         self.labels = None if labels is None else np.array(as_labels(labels, len(self.texts)))
-        self.tokenizer = Tokenizer(rules.lowercase)
+        self.tokenizer = Tokenizer(rules.lowercase, rules.casing)
 
     def sides(self, phrase: FoldedRules) -> list[Side]:
         if phrase.head.tag_positions or not self.texts:
@@ -105,7 +105,9 @@ class RuleExamples:
 
     @cached_property
     def _index(self) -> SequenceIndex:
-        return SequenceIndex(self.texts, lowercase=self.tokenizer.lowercase)
+        return SequenceIndex(
+            self.texts, lowercase=self.tokenizer.lowercase, casing=self.tokenizer.casing
+        )
 
     def _examples(self, rows: np.ndarray, phrase: FoldedRules) -> Iterator[Example]:
         wanted = [phrase.head.sequence, *phrase.parts[:_PARTS_SHOWN]]

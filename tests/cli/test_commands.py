@@ -102,7 +102,7 @@ def test_random_flags_give_no_pattern_and_say_so(run):
         ("mine reviews.csv --html link.html", "it is an input"),
         ("mine x_features.dat -o x_vocabulary.json", "it is an input"),
         ("mine reviews.csv -o out --html out", "two outputs"),
-        ("mine gap.csv -o nowhere/r.json", "there is no folder nowhere"),
+        ("mine gap.csv -o nowhere/r.json", "nowhere; create it first"),
         ("mine gap.csv --html .", "it is a folder"),
         ("apply reviews.csv r.json", "reviews.csv, line 1: not valid JSON"),
         ("apply r.json pool.csv", "say which rows of pool.csv are errors"),

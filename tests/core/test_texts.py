@@ -127,6 +127,11 @@ def test_a_result_of_an_earlier_release_matches_as_it_did(tmp_path, category):
         assert premise.Result.load(tmp_path / "r.json").match(rows).tolist() == [[False], [True]]
 
 
+def test_shortcuts_keep_turkish_words_whole_too():
+    rules = premise.shortcuts.mine(["İade", "iade", "a", "b"], list("xxyy"), lowercase=True)
+    assert {rule.sequence for rule in rules.rules} == {("iade",), ("a",), ("b",)}
+
+
 ALPHABETS = [
     [*map(chr, range(128)), *"aB1'., " * 20],
     [
