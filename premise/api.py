@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from premise.analysis.compare import check_same_rows, compare_models, name_models
 from premise.core.dataset import Dataset, as_numbers
 from premise.core.findings import Findings
-from premise.core.rows import Text, as_rows, number_items
+from premise.core.rows import Text, as_rows, number_items, warn_if_misaligned
 from premise.errors import InputError
 from premise.mining.options import Options
 from premise.result import Result
@@ -76,6 +76,7 @@ def mine(
         seed=seed,
         progress=progress,
     )
+    warn_if_misaligned(texts=texts, items=items)
     dataset = _with_items(_as_dataset(texts, errors, lowercase), items, independent)
     dataset.check_flags()
     if objective == "label":
@@ -133,6 +134,7 @@ def explain(
         threads=threads,
         progress=progress,
     )
+    warn_if_misaligned(texts=texts, scores=scores, items=items)
     dataset = _as_dataset(texts, errors, lowercase, scores, lower_is_better)
     dataset = _with_numbers(_with_items(dataset, items, independent), numbers)
     return _as_result(explain_with_parts(dataset, options))
@@ -187,6 +189,7 @@ def compare(
     )
     results = [each for each in (old_errors, new_errors, *more) if each is not None]
     models = _as_models(texts, results, scores, lowercase, lower_is_better)
+    warn_if_misaligned(texts=texts, items=items)
     first = _with_numbers(_with_items(models[0], items, independent), numbers)
     for model in models[1:]:
         check_same_rows(first, model)
@@ -214,6 +217,7 @@ def _as_models(
         raise InputError(
             "a comparison needs two models; give old_errors and new_errors, or scores=(old, new)"
         )
+    warn_if_misaligned(texts=texts, old=results[0], new=results[1])
     if scores is not None:
         first = _as_dataset(texts, None, lowercase, results[0], lower_is_better)
         return [first, *(first.with_scores(each, lower_is_better) for each in results[1:])]

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 
 from premise.cli._input import add_input_arguments, input_files, open_input
 from premise.io.atomic import check_outputs
-from premise.io.delimited import looks_like_formula
 from premise.io.formats import output_format
 from premise.report.outcomes import format_picks
 from premise.result import Result
@@ -34,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from premise.io.as_mined import mined_columns, read_pool
+    from premise.io.delimited import looks_like_formula
     from premise.io.tables import write_table
 
     check_outputs([arguments.output], [arguments.result, *input_files(arguments)])

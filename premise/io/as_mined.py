@@ -12,7 +12,7 @@ import pandas as pd
 from premise.core.columns import Columns, fold_name
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings
-from premise.core.rows import as_rows, is_frame, text_fields
+from premise.core.rows import as_rows, is_frame, text_fields, warn_if_misaligned
 from premise.errors import InputError
 from premise.io.formats import suffix_format
 from premise.io.frames import as_objects
@@ -64,6 +64,7 @@ def dataset_as_mined(
     """As `rows_as_mined`, with outcomes: `errors`, `scores`, or else the source's own."""
     if errors is not None and scores is not None:
         raise InputError("give errors or scores, not both")
+    warn_if_misaligned(texts=source, errors=errors, scores=scores)
     if errors is not None:
         return rows_as_mined(result, source).with_errors(errors)
     if scores is not None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from premise.core.rows import warn_if_misaligned
 from premise.errors import InputError
 from premise.io.cells import as_list
 from premise.progress import Progress
@@ -36,6 +37,7 @@ def codelength(
     Rows with the same value in `items`, such as the samples of one prompt, are sent together. By
     default that holds for rows with the same text, unless they are `independent`.
     """
+    warn_if_misaligned(texts=texts, labels=labels, items=items)
     rows = tokenize_rows(texts)
     targets = as_targets(labels, len(rows), regression)
     learner, seed = as_learner(learner), check_seed(seed)
@@ -67,6 +69,7 @@ def compare(
     chosen = tuple(dict.fromkeys(map(check_seed, listed)))
     if len(chosen) < 2:
         raise InputError(f"a standard error needs two seeds or more, and there are {len(chosen)}")
+    warn_if_misaligned(texts=texts, labels=labels, items=items)
     given = as_list(texts, "texts")
     rows = tokenize_rows(given)
     targets, learner = as_targets(labels, len(rows), regression), as_learner(learner)
