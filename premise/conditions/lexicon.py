@@ -15,7 +15,8 @@ from premise.models.embedding import embed, is_known
 GRAMMAR_WORDS = frozenset(
     """a about am an and are as at be been being but by can could did do does for from had has have
     having if in into is it its me my of on or our shall should so than that the their them then
-    there these they this those to us was we were will with would you your may might must""".split()  # noqa: SIM905
+    there these they this those to us was we were will with would you your may might must
+    how what when where which who whom whose why whats wheres""".split()  # noqa: SIM905
 )
 """A set of these holds in most long texts, so it would be length in disguise."""
 
@@ -124,4 +125,8 @@ def price_by_votes(candidates: Iterable[Candidate]) -> list[Proposal]:
             break
         kept.append(candidate)
     total = sum(votes for _, _, votes in kept)
-    return [Proposal(each, rows, log2(total / votes) + _KIND_BITS) for each, rows, votes in kept]
+    # A row has dozens of them, too many to try in pairs. One that nearly pays may still grow.
+    return [
+        Proposal(each, rows, log2(total / votes) + _KIND_BITS, joins=False)
+        for each, rows, votes in kept
+    ]

@@ -1,6 +1,7 @@
 """The data as both searches read it: every token, clause and other condition is a column."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -130,7 +131,8 @@ def build_index(
     joins = np.array([each.joins for each in proposals], bool)
     joins = np.append(np.ones(n_words, bool), joins)[kept]
     if proposals:
-        lists = [*np.split(by_column.indices, by_column.indptr[1:-1]), *(p.rows for p in proposals)]
+        lists = [by_column.indices[a:b] for a, b in pairwise(by_column.indptr.tolist())]
+        lists += [each.rows for each in proposals]
         rows = _end_to_end([lists[column] for column in kept])
         joining = _end_to_end([lists[column] for column in kept[joins]])
     else:
