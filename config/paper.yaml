@@ -1,7 +1,7 @@
 # Every figure and table, on the real data. Beside the schemas' defaults, this file holds only the
 # numbers of runs and what single miners need. config/README.md explains the keys.
 name: paper
-stages: [patterns, benchmark, shortcuts, rda, vqa, ner]
+stages: [patterns, benchmark, shortcuts, rda, vqa, ner, evals]
 
 benchmark:
   repetitions: 3

@@ -1,7 +1,7 @@
 # Every stage on a few rows, to try a cluster. Its figures mean nothing. config/README.md explains
 # the keys.
 name: small
-stages: [patterns, benchmark, shortcuts, rda, vqa, ner]
+stages: [patterns, benchmark, shortcuts, rda, vqa, ner, evals]
 
 patterns:
   datasets: [visual7w]
@@ -39,3 +39,8 @@ ner:
   fine_tuning: { learning_rate: [0.01], epochs: [1] }
   trials: 1
   design_trials: 1
+evals:
+  datasets: [gsm8k]
+  experiments: [shares, shuffled]
+  splits: { "200": 1 }
+  shuffles: { "200": 1 }

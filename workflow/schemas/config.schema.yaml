@@ -12,7 +12,7 @@ properties:
   stages:
     description: What the default target builds.
     type: array
-    items: { enum: [patterns, benchmark, shortcuts, rda, vqa, ner] }
+    items: { enum: [patterns, benchmark, shortcuts, rda, vqa, ner, evals] }
     minItems: 1
     uniqueItems: true
     default: [benchmark]
@@ -62,3 +62,4 @@ properties:
   rda: { type: object }
   vqa: { type: object }
   ner: { type: object }
+  evals: { type: object }

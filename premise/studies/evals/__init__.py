@@ -1,0 +1,1 @@
+"""The workflow's study of `explain` on six real evaluations."""

@@ -1,0 +1,59 @@
+"""The six evals: texts, with where a real model was wrong."""
+
+import json
+import tarfile
+from collections.abc import Sequence
+from csv import QUOTE_NONE
+from dataclasses import replace
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+
+import premise
+from premise.core.dataset import Dataset
+from premise.io.text import read_json
+
+_MLQE_TABLE = "ro-en-train/train.roen.df.short.tsv"
+_ACCEPTABLE_TRANSLATION = 50
+
+
+def read_eval(name: str, files: Sequence[str]) -> Dataset:
+    """`files` are those of `plan.FILES`. Where the makers name subjects, the metadata has them."""
+    if name in ("ner", "lxmert"):
+        return premise.load(files[0])
+    readers = {"gsm8k": _gsm8k, "math": _math, "mmlu_pro": _mmlu_pro, "mlqe": _mlqe}
+    table = readers[name](files)
+    dataset = Dataset.from_texts(table["text"].tolist(), table["error"].tolist())
+    subjects = {"subject": table["subject"].to_numpy(str)} if "subject" in table else {}
+    return replace(dataset, metadata=subjects)
+
+
+def sample(dataset: Dataset, n_rows: int | None, seed: int) -> Dataset:
+    """Random rows, or all of them where there are no more."""
+    return dataset.take(np.sort(np.random.default_rng(seed).permutation(len(dataset))[:n_rows]))
+
+
+def _gsm8k(files: Sequence[str]) -> pd.DataFrame:
+    rows = pd.read_json(files[0], lines=True)
+    wrong = [not verdict["is_correct"] for verdict in rows["175b_verification"]]
+    return pd.DataFrame({"text": rows["question"], "error": wrong})
+
+
+def _math(files: Sequence[str]) -> pd.DataFrame:
+    rows, wrong = pd.read_json(files[0], lines=True), np.equal(read_json(files[1]), 0)
+    return pd.DataFrame({"text": rows["question"], "error": wrong, "subject": rows["type"]})
+
+
+def _mmlu_pro(files: Sequence[str]) -> pd.DataFrame:
+    with ZipFile(files[0]) as archive:
+        records = json.loads(archive.read(archive.namelist()[0]))
+    rows = pd.DataFrame([record for record in records if isinstance(record, dict)])
+    wrong = rows["pred"] != rows["answer"]
+    return pd.DataFrame({"text": rows["question"], "error": wrong, "subject": rows["category"]})
+
+
+def _mlqe(files: Sequence[str]) -> pd.DataFrame:
+    with tarfile.open(files[0]) as archive:
+        rows = pd.read_csv(archive.extractfile(_MLQE_TABLE), sep="\t", quoting=QUOTE_NONE)
+    return pd.DataFrame({"text": rows["original"], "error": rows["mean"] < _ACCEPTABLE_TRANSLATION})
