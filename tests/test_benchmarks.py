@@ -23,7 +23,7 @@ def table_of(monkeypatch, capsys):
 
 
 def test_each_command_has_a_test_here():
-    assert commands(BENCHMARK) == commands(f"{BENCHMARK}(report|speed|scale|shortcuts).py")
+    assert commands(BENCHMARK) == commands(f"{BENCHMARK}(load|report|speed|scale|shortcuts).py")
 
 
 def test_speed_has_a_row_for_the_peer_in_each_case(tmp_path, monkeypatch, table_of):
@@ -69,3 +69,10 @@ def test_report_measures_a_page_in_a_browser(monkeypatch, table_of):
     monkeypatch.setattr(report, "CASES", [(200, 5)])
     [row] = table_of("report")
     assert row[:2] == ["200", "5"] and 0 < float(row[2]) < 1
+
+
+def test_load_counts_the_errors_that_its_peer_does(tmp_path):
+    from benchmarks import load
+
+    load.write_rows(tmp_path / "rows.csv", 200)
+    assert load.ours()(tmp_path / "rows.csv") == load.peer()(tmp_path / "rows.csv") > 0

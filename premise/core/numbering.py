@@ -16,8 +16,9 @@ Numbered = tuple[tuple[str, ...], NDArray[np.int32], NDArray[np.int64]]
 
 _MIN_CHARACTERS_FOR_ARROW = 2_000_000
 """For fewer, importing Arrow would take longer than it saves."""
-_BATCH_CHARACTERS = 16_000_000
-_TAKES_A_SPACE = regex.compile(r"\p{Grapheme_Cluster_Break=Prepend}\Z")
+_BATCH_CHARACTERS = 200_000_000
+_CHUNK_ROWS = 10_000
+_TAKES_A_SPACE = regex.compile(r"\p{Grapheme_Cluster_Break=Prepend}")
 """Such a character, as is the Arabic number sign, makes one token with a space after it."""
 
 
@@ -29,10 +30,13 @@ def number_tokens(rows: Sequence[Sequence[str]], tokenizer: Tokenizer) -> Number
     size = sum(map(len, rows))
     if size >= _MIN_CHARACTERS_FOR_ARROW and {*map(type, rows)} == {str}:
         step = -(-len(rows) * _BATCH_CHARACTERS // size)
-        words = _Words(tokenizer, number)
-        batches = [words.number_rows(rows[at : at + step]) for at in range(0, len(rows), step)]
-        ids, lengths = map(np.concatenate, zip(*batches, strict=True))
-        del batches
+        batches = (rows[at : at + step] for at in range(0, len(rows), step))
+        numbered = [_number_words(batch, tokenizer, number) for batch in batches]
+        ids, lengths = (
+            numbered.pop()
+            if len(numbered) == 1
+            else map(np.concatenate, zip(*numbered, strict=True))
+        )
     else:
         ids, lengths = _number_rows(rows, tokenizer, number)
     vocabulary = tuple(sorted(first_seen))
@@ -71,39 +75,34 @@ def _number_rows(
     return np.asarray(ids), np.asarray(lengths)
 
 
-class _Words:
-    """What stands between two spaces. No token spans a space, so each word is tokenized once."""
+def _number_words(
+    rows: Sequence[Sequence[str]], tokenizer: Tokenizer, number: Callable[[str], int]
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """As `_number_rows`. No token spans a space, so what stands between two is tokenized once."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
 
-    def __init__(self, tokenizer: Tokenizer, number: Callable[[str], int]) -> None:
-        self.tokenizer, self.number = tokenizer, number
-        self.places: dict[str, int] = {}
-        self.ids, self.lengths = np.empty(0, np.int32), np.empty(0, np.int64)
-
-    def number_rows(
-        self, rows: Sequence[Sequence[str]]
-    ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-        import pyarrow as pa
-        import pyarrow.compute as pc
-
-        try:
-            split = pc.split_pattern(pa.array(rows, pa.large_string()), " ")
-        except UnicodeError:  # half a surrogate pair
-            return _number_rows(rows, self.tokenizer, self.number)
-        encoded = split.flatten().dictionary_encode()
-        words = encoded.dictionary.to_pylist()
-        new = [word for word in words if word not in self.places]
-        if any(_TAKES_A_SPACE.search(word[-1]) for word in new if not word.isascii()):
-            return _number_rows(rows, self.tokenizer, self.number)
-        self.places.update(zip(new, count(len(self.places))))
-        ids, lengths = _number_rows(new, self.tokenizer, self.number)
-        self.ids, self.lengths = np.append(self.ids, ids), np.append(self.lengths, lengths)
-
-        own = np.fromiter(map(self.places.__getitem__, words), np.int64, len(words))
-        starts = (np.cumsum(self.lengths) - self.lengths)[own].astype(np.int32)
-        word_at = encoded.indices.to_numpy()
-        sizes = self.lengths[own].astype(np.int32)[word_at]
-        row_ends = np.append(0, np.cumsum(sizes))[split.offsets.to_numpy()]
-        return self.ids[_ranges(starts[word_at], sizes)], np.diff(row_ends)
+    try:
+        split = [
+            pc.split_pattern(pa.array(rows[at : at + _CHUNK_ROWS], pa.string()), " ")
+            for at in range(0, len(rows), _CHUNK_ROWS)
+        ]
+    except UnicodeError:  # half a surrogate pair
+        return _number_rows(rows, tokenizer, number)
+    row_starts = [chunk.offsets.to_numpy() for chunk in split]
+    encoded = pa.chunked_array([chunk.values for chunk in split]).dictionary_encode().chunks
+    del split
+    words = encoded[-1].dictionary.to_pylist()
+    if any(_TAKES_A_SPACE.match(word[-1]) for word in words if not word.isascii()):
+        return _number_rows(rows, tokenizer, number)
+    word_ids, sizes = _number_rows(words, tokenizer, number)
+    tokens_of_word = pa.ListArray.from_arrays(np.append(0, np.cumsum(sizes)), word_ids)
+    ids, lengths = [], []
+    for chunk, starts in zip(encoded, row_starts, strict=True):
+        tokens = tokens_of_word.take(chunk.indices)
+        ids.append(tokens.values.to_numpy())
+        lengths.append(np.diff(tokens.offsets.to_numpy()[starts]))
+    return np.concatenate(ids), np.concatenate(lengths, dtype=np.int64)
 
 
 def _ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:

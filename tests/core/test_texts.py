@@ -149,7 +149,8 @@ def test_tokenizing_each_word_once_gives_the_tokens_of_the_plain_rule(
     monkeypatch, alphabet, tokenizer
 ):
     monkeypatch.setattr(numbering, "_MIN_CHARACTERS_FOR_ARROW", 1)
-    monkeypatch.setattr(numbering, "_BATCH_CHARACTERS", 1500)
+    monkeypatch.setattr(numbering, "_BATCH_CHARACTERS", 4000)
+    monkeypatch.setattr(numbering, "_CHUNK_ROWS", 200)
     generator = random.Random(0)
     texts = ["".join(generator.choices(alphabet, k=generator.randrange(14))) for _ in range(1500)]
     numbered = numbering.number_tokens(texts, tokenizer)
