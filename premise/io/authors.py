@@ -64,6 +64,7 @@ def read_authors_format(path: str | PathLike[str]) -> Dataset:
         errors=np.array(errors, bool),
         texts=[[vocabulary[index] for index in row] for row in rows],
         lengths=lengths,
+        source=str(features),
     )
 
 

@@ -147,6 +147,8 @@ class Table:
     axis: Axis | None = None
     """For the entries' marks."""
     searchable: bool = False
+    legend: str = ""
+    """How to read the marks, which only the page draws."""
 
     @property
     def columns(self) -> list[Column]:

@@ -136,7 +136,7 @@ class Examples:
 
     def _number(self, row: int) -> int:
         columns, positions = self.rows.columns, self.rows.positions
-        if columns and columns.groups:  # the reader left out or stacked rows of the file
+        if columns and (columns.groups or columns.unit):  # these are not the rows of the file
             return 0
         return 1 + (row if positions is None else int(positions[row]))
 

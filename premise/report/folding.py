@@ -40,10 +40,10 @@ class Finding:
     def excess(self) -> float:
         return excess_of(self.effect, self.head.n_rows)
 
-    @property
-    def priority(self) -> float:
-        """The excess times the gap, so that a slight lean of most rows counts for little."""
-        return self.excess * self.excess / max(self.head.n_rows, 1)
+    def priority(self, n_rows: int) -> tuple[bool, float]:
+        """The excess times the gap. What holds in nearly all rows points to nothing."""
+        own = max(self.head.n_rows, 1)
+        return own <= _WIDEST_HEAD * n_rows, self.excess * self.excess / own
 
     @property
     def gain_bits(self) -> float | None:

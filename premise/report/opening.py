@@ -1,6 +1,7 @@
 """The plain sentences that come before the tables."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePath
 
 from premise.core.findings import Findings
 from premise.report import wording
@@ -13,7 +14,7 @@ from premise.report.wording import Wording, count, p_value, percent, printable
 
 def describe_result(result: Findings, words: Wording) -> Iterator[Block]:
     """What was read, and how the model does on the whole."""
-    source = f"{printable(result.source)}: " if result.source else ""
+    source = f"{printable(PurePath(result.source).name)}: " if result.source else ""
     summary, rows = result.summary, count(result.n_rows, "row")
     if summary and summary.overall.n_items < result.n_rows:
         rows += f" of {count(summary.overall.n_items, 'item')}"
@@ -56,10 +57,16 @@ def describe_no_pattern(result: Findings, words: Wording) -> Iterator[str]:
     yield f"No pattern found: nothing that was tried {words.aim} by more than chance would."
     if result.detectable:
         share, mean = result.detectable
+        needed = f"its {words.rate} were {words.write(mean)}"
+        if words.models and result.summary:
+            overall = result.summary.overall
+            usual = words.change(overall.mean - (overall.before or 0))
+            needed = (
+                f"its {words.rate} had changed by {words.change(mean)}, against {usual} overall"
+            )
         yield (
-            f"With {count(result.n_rows, 'row')}, a pattern in {share:.0%} of them would have "
-            f"shown half of the time at this {words.rate}: {words.write(mean)}. Weaker or rarer "
-            "ones need more rows."
+            f"With {count(result.n_rows, 'row')}, a pattern in {share:.0%} of them would have had "
+            f"an even chance to show if {needed}. Weaker or rarer ones need more rows."
         )
     else:
         yield (

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import groupby
 
+from premise.conditions.gold import class_labels
 from premise.core.findings import Findings, Part
 from premise.report.document import (
     Axis,
@@ -19,6 +19,7 @@ from premise.report.document import (
     Quoted,
     Section,
     Table,
+    Tone,
     joined,
     plain,
 )
@@ -42,6 +43,10 @@ _NAMES = {
     "entities": Column("kind", role="name"),
     "model": Column("old -> new", role="name"),
     "group": Column("group", role="name"),
+}
+_AMONG = {
+    "confusion": "Among the rows of this gold class that were right, or confused in this way.",
+    "entities": "Among the entities that were right, or wrong in this way.",
 }
 _SHARE = Column("of all errors")
 _TELLING = Column(
@@ -84,16 +89,24 @@ def sections(result: Findings, blocks_of: PartBlocks) -> Iterator[Section]:
     """A table of the parts, and then the patterns of each."""
     for kind, alike in groupby(result.parts, lambda part: part.kind):
         listed = list(alike)
-        whole = kind in ("model", "group")
+        is_whole = kind in ("model", "group")
         table = _pairs(listed) if kind == "model" else _counts(result, listed)
-        own = [
-            Section(plain(_name(part)), blocks, page_only=kind == "confusion")
-            for place, part in enumerate(listed, 1)
-            if (blocks := blocks_of(part.findings, f"{kind}-{place}-", not whole))
-        ]
-        matrix = _confusion_matrix(result) if kind == "confusion" else ()
-        yield Section(_TITLES[kind], [table, *matrix, *(() if whole else own)])
-        yield from own if whole else ()
+        own: list[Section] = []
+        for place, part in enumerate(listed, 1):
+            name = plain(_name(part))
+            blocks = blocks_of(part.findings, f"{kind}-{place}-", not is_whole)
+            if is_whole:
+                own.append(Section(name, blocks))
+                continue
+            own += [
+                replace(each, title=f"{name}: {each.title.lower()}", note=_AMONG[kind])
+                for each in blocks
+                if isinstance(each, Section)
+            ]
+        if kind == "confusion":  # the table names their best patterns, which is enough in text
+            own = [*_confusion_matrix(result), *(replace(each, page_only=True) for each in own)]
+        yield Section(_TITLES[kind], [table, *(() if is_whole else own)])
+        yield from own if is_whole else ()
 
 
 def _name(part: Part) -> Prose:
@@ -112,11 +125,9 @@ def _counts(result: Findings, listed: Sequence[Part]) -> Table:
         }
         if part.kind == "confusion":
             cells[_TELLING] = Cell(_telling(part.findings))
-        has_rows = part.findings.dataset is not None
-        detail = partial(_rows, part.findings) if has_rows else None
-        entries.append(Entry(cells, "error", Mark(share, (share, share), 0), detail))
+        entries.append(Entry(cells, "error", Mark(share, (share, share), 0), _rows(part.findings)))
     shares = [entry.mark.value for entry in entries if entry.mark]
-    return Table(entries, Axis.around([0, *shares], Wording().tick))
+    return Table(entries, Axis.around([0, *shares], Wording().tick), searchable=True)
 
 
 def _telling(result: Findings) -> Prose:
@@ -129,8 +140,10 @@ def _telling(result: Findings) -> Prose:
     return tuple(spans) or "-"
 
 
-def _rows(result: Findings) -> Detail:
-    return Detail(Entries(result, wording_of(result), "").sides())
+def _rows(result: Findings) -> Callable[[], Detail] | None:
+    if result.dataset is None:
+        return None
+    return lambda: Detail(Entries(result, wording_of(result), "").sides())
 
 
 def _pairs(listed: Sequence[Part]) -> Table:
@@ -144,9 +157,8 @@ def _pairs(listed: Sequence[Part]) -> Table:
         is_worse = (overall.mean > summary.overall.before) == words.higher_is_worse
         mark = Mark(overall.mean, overall.interval, summary.overall.before)
         is_clear = p is not None and p < 0.05
-        entries.append(
-            Entry(cells, ("error" if is_worse else "correct") if is_clear else "weak", mark)
-        )
+        tone: Tone = ("error" if is_worse else "correct") if is_clear else "weak"
+        entries.append(Entry(cells, tone, mark, _rows(part.findings)))
     marks = [entry.mark for entry in entries if entry.mark]
     ends = [end for mark in marks for end in (*mark.interval, mark.start)]
     return Table(entries, Axis.around(ends if words.of_scores else [0, *ends], words.tick))
@@ -154,13 +166,10 @@ def _pairs(listed: Sequence[Part]) -> Table:
 
 def _confusion_matrix(result: Findings) -> Iterator[Section]:
     """Of the errors alone, where the classes are few enough to see at once."""
-    dataset, columns = result.dataset, result.columns
-    if dataset is None or not (columns and columns.gold and columns.pred):
+    dataset = result.dataset
+    if dataset is None or (labels := class_labels(dataset)) is None:
         return
-    gold, pred = (
-        map(str, dataset.cells[name][dataset.errors]) for name in (columns.gold, columns.pred)
-    )
-    counts = Counter(zip(gold, pred, strict=True))
+    counts = Counter(zip(*(column[dataset.errors] for column in labels), strict=True))
     golds, preds = (sorted(set(names)) for names in zip(*counts, strict=True))
     if not 2 < max(len(golds), len(preds)) <= _MOST_CLASSES:
         return

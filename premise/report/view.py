@@ -26,7 +26,7 @@ from premise.report.examples import MOST_ROWS
 from premise.report.folding import Attribution, Finding, attribute, fold
 from premise.report.groups import further_words, word_blocks
 from premise.report.trends import trends_of
-from premise.report.wording import bits, count, wording_of
+from premise.report.wording import bits, wording_of
 
 _DIRECTIONS: tuple[Direction, ...] = "error", "correct"
 _RANKED = 3
@@ -49,11 +49,11 @@ def result_document(result: Findings) -> Document:
 
 def _part_blocks(result: Findings, prefix: str, brief: bool) -> list[Block]:
     """A brief part is the tables of its patterns alone."""
+    view = _View(replace(result, source=None), prefix, brief)
     if brief:
-        return list(_View(replace(result, leads=()), prefix, is_brief=True).tables())
-    view = _View(result, prefix)
+        return list(view.tables())
     told = [block for section in view.overview() for block in section.blocks]
-    return [*opening.describe_result(result, view.words), *told, *view.tables()]
+    return [*opening.describe_result(view.result, view.words), *told, *view.tables()]
 
 
 class _View:
@@ -68,7 +68,8 @@ class _View:
         """What matters most, in sentences and pictures."""
         result, words = self.result, self.words
         if not self.findings:
-            return [Section("Nothing found", list(opening.describe_no_pattern(result, words)))]
+            title = "No pattern in the change" if words.models else "Nothing found"
+            return [Section(title, list(opening.describe_no_pattern(result, words)))]
         weak = self._trusted("error")
         trends = [self._trends[each.rank] for each in self._best if each.rank in self._trends]
         if result.groups:
@@ -88,13 +89,15 @@ class _View:
             title, cautions = self._heading(direction, findings)
             blocks: list[Block] = [*cautions]
             if findings:
-                blocks.append(self.entries.table(findings, self._axis))
+                blocks.append(
+                    replace(self.entries.table(findings, self._axis), legend=self._legend)
+                )
             further = (each.rank for each in findings if each not in self._best)
             blocks += [self._trends[rank] for rank in further if rank in self._trends]
             blocks += word_blocks(self.entries, self._further_words.get(direction, {}), direction)
             if blocks:
-                yield Section(title, blocks, self._how_to_read if findings else "")
-        if self.leads:
+                yield Section(title, blocks)
+        if self.leads and not self.is_brief:
             table = self.entries.table(self.leads, self._axis, leads=True)
             yield Section(
                 "Leads, which may be chance", [opening.describe_leads(self.result), table]
@@ -117,9 +120,8 @@ class _View:
         yield Section(title, [listed], page_only=True)
 
     def _typical(self) -> Iterator[Prose]:
-        for direction, title in zip(
-            _DIRECTIONS, (self.words.error, self.words.correct), strict=True
-        ):
+        for direction in self._sides:
+            title = self.words.error if direction == "error" else self.words.correct
             best = [each.head for each in self._trusted(direction)]
             names = map(str, [*best, *self._further_words[direction]][:_NAMED])
             yield f"{title}: ", *(joined(names, ", ") or ["nothing found"]), "."
@@ -128,7 +130,12 @@ class _View:
     def _further_words(self) -> dict[Direction, dict[Clause, float]]:
         if not (self.result.groups and self.findings):
             return {}
-        return {direction: further_words(self.result, direction) for direction in _DIRECTIONS}
+        return {direction: further_words(self.result, direction) for direction in self._sides}
+
+    @property
+    def _sides(self) -> Sequence[Direction]:
+        """In a part, the second group is only the rest."""
+        return _DIRECTIONS[:1] if self.entries.prefix else _DIRECTIONS
 
     def _leaning(self, direction: Direction) -> list[Finding]:
         return [each for each in self.findings if each.head.direction == direction]
@@ -139,11 +146,15 @@ class _View:
     @cached_property
     def _best(self) -> list[Finding]:
         """Those that the overview names."""
-        weak = [] if self.result.groups or self.is_brief else self._trusted("error")
-        return sorted(weak, key=lambda finding: -finding.priority)[:_RANKED]
+        weak = [] if self.result.groups else self._trusted("error")
+        return sorted(weak, key=lambda each: each.priority(self.result.n_rows), reverse=True)[
+            :_RANKED
+        ]
 
     @cached_property
     def _trends(self) -> dict[int, Trend]:
+        if self.is_brief:
+            return {}
         others = (each for each in self.findings if each not in self._best)
         return trends_of(self.result, [*self._best, *others], self.words)
 
@@ -160,7 +171,7 @@ class _View:
         return self.entries.axis([*self.findings, *self.leads])
 
     @property
-    def _how_to_read(self) -> str:
+    def _legend(self) -> str:
         start = f"that of {self.words.models[0]}" if self.words.models else "the expected one"
         rows = f"An entry opens to its rows, up to {MOST_ROWS} of each outcome."
         rate = "share" if self.result.groups else self.words.rate
@@ -204,8 +215,8 @@ def _or(value: float | None, otherwise: float) -> float:
 def _describe_settings(result: Findings) -> str:
     given = {name: value for name, value in result.settings.items() if value not in (None, [])}
     settings = "".join(
-        f", {name} {' and '.join(map(str, value)) if isinstance(value, list) else value}"
+        f"; {name} {', '.join(map(str, value)) if isinstance(value, list) else value}"
         for name, value in given.items()
     )
-    saving = "" if result.saved_bits is None else f", saving {bits(result.saved_bits)} bits"
-    return f"{count(len(result.patterns), 'pattern')}{saving}. Miner: {result.miner}{settings}."
+    saving = f"These save {bits(result.saved_bits)} bits. " if result.saved_bits else ""
+    return f"{saving}Miner: {result.miner}{settings}."

@@ -59,6 +59,9 @@ class Wording:
     def span(self, interval: tuple[float, float]) -> str:
         return " to ".join(map(self.write, interval))
 
+    def change(self, difference: float) -> str:
+        return "+" * (difference > 0) + self.write(difference).replace("%", " points")
+
     def tick(self, value: float) -> str:
         return f"{value:g}" if self.of_scores else f"{100 * value:g}%"
 
@@ -101,7 +104,7 @@ def wording_of(result: Findings) -> Wording:
             bad_rows="Regressions",
             error=f"Where {new} got worse",
             correct=f"Where {new} got better",
-            aim="tells where the change was better or worse than elsewhere",
+            aim="tells the rows that changed from the others",
             models=(old, new),
         )
     return words
@@ -131,7 +134,7 @@ def describe_flags(result: Findings) -> str:
     columns = result.columns
     if not columns or columns.groups or not columns.flagging:
         return ""
-    if getattr(columns, "unit", None) == "entity":
+    if columns.unit == "entity":
         return (
             "A row is a gold or predicted entity, and an error unless its span and type are right."
         )

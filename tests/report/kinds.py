@@ -6,8 +6,6 @@ import numpy as np
 
 import premise
 from premise import shortcuts
-from premise.mining.engine import find_patterns
-from premise.mining.options import Options
 
 MARKUP = "</script><script>document.title='ran'</script><b>bold</b>"
 N_ROWS = 900
@@ -29,7 +27,9 @@ ERRORS = _NOISE[0] < np.select([PIN, FEE, THANKS], [0.95, 0.7, 0.02], 0.3)
 OLD = _NOISE[1] < np.where(FEE, 0.8, 0.2)
 NEW = np.where(PIN, True, OLD & ~FEE)
 SCORES = 70 - 20 * PIN + 10 * THANKS - LENGTHS / 2 + _GENERATOR.normal(0, 8, N_ROWS)
-PLAIN = {"conditions": ["words", "measures"]}
+GOLD = _GENERATOR.choice(["<b>card</b>", "loan", "transfer"], N_ROWS)
+PREDICTED = np.where(ERRORS, np.where(GOLD == "loan", "transfer", "loan"), GOLD)
+PLAIN = {"conditions": ["words", "measures"], "leads": False}
 
 
 @cache
@@ -39,8 +39,34 @@ def scores():
 
 @cache
 def change():
-    old, new = (premise.Dataset.from_texts(TEXTS, flags) for flags in (OLD, NEW))
-    return premise.Result(**vars(find_patterns(new, Options(), old)))
+    return premise.compare(TEXTS, OLD, NEW, names=["<b>v1</b>", "v2"], **PLAIN)
+
+
+@cache
+def models():
+    return premise.compare(TEXTS, OLD, NEW, ERRORS, names=["<b>v1</b>", "v2", "v3"], **PLAIN)
+
+
+@cache
+def confusions():
+    table = {"text": TEXTS, "label": GOLD, "prediction": PREDICTED}
+    return premise.explain(premise.load(table), **PLAIN)
+
+
+@cache
+def entities():
+    """A sentence's last token is a name, unless the tagger only thinks so."""
+    tokens = [text.split()[-3:] for text in TEXTS]
+    gold = [["O", "O", "O" if fee else "B-PER"] for fee in FEE & ERRORS]
+    pred = [["O", "O", "O" if missed else "B-PER"] for missed in ERRORS & ~FEE]
+    table = {"tokens": tokens, "gold": gold, "pred": pred}
+    return premise.explain(premise.load(table, unit="entity"), **PLAIN)
+
+
+@cache
+def three_groups():
+    table = {"text": TEXTS, "by": np.where(ERRORS, "<b>bot</b>", np.where(THANKS, "ann", "bo"))}
+    return premise.explain(premise.load(table, group="by"), **PLAIN)
 
 
 @cache
@@ -69,5 +95,14 @@ def page_of(kind, folder):
     return (folder / "rules.html").read_text("utf-8")
 
 
-RESULTS = ["flags", "groups", "scores", "change"]
+RESULTS = [
+    "flags",
+    "groups",
+    "scores",
+    "change",
+    "models",
+    "confusions",
+    "entities",
+    "three_groups",
+]
 PAGES = [*RESULTS, "rules"]

@@ -60,6 +60,11 @@ def test_a_common_word_is_credited_with_its_excess_and_comes_last():
     assert f"Another {310 - n_excess} were to be expected" in said and "10 lie outside" in said
 
 
+def test_a_pattern_in_nearly_all_rows_does_not_lead():
+    said = str(counted({"the": (400, 440), "the pin": (6, 4), "a": (0, 150)}, "the", "pin"))
+    assert said.index("`pin`") < said.index("`the`")
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_the_shares_add_up_and_a_copy_of_a_pattern_adds_nothing(seed):
     generator = np.random.default_rng(seed)
@@ -188,6 +193,11 @@ def test_leads_are_set_apart_and_nothing_found_says_what_would_have_shown():
     assert "What to fix" not in before and str(found.patterns[0]) not in before
 
 
+def test_what_a_comparison_could_have_shown_is_a_change():
+    said = str(replace(kinds.change(), patterns=(), detectable=(0.1, 0.25)))
+    assert f"by +25.0 points, against {100 * (NEW.mean() - OLD.mean()):+.1f} points overall" in said
+
+
 def test_examples_name_the_row_of_the_file_despite_a_holdout():
     (table, *_) = blocks(premise.mine(kinds.TEXTS, ERRORS, holdout=0.3), Table)
     examples = list(table.entries[0].detail().sides[0].examples)
@@ -195,6 +205,7 @@ def test_examples_name_the_row_of_the_file_despite_a_holdout():
     assert all("".join(each.fields[0][1]) == kinds.TEXTS[each.row - 1] for each in examples)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", kinds.RESULTS)
 def test_a_saved_result_has_the_same_tables_in_every_form(kind, tmp_path):
     result = getattr(kinds, kind)()
@@ -211,3 +222,27 @@ def test_a_name_cannot_steer_the_terminal():
     result = premise.Result.from_clauses(dataset, [[["a"]], [["\x1b"]]], miner="test")
     assert "\x1b" not in str(result) and "Typical of new" in str(result)
     assert result.to_frame()["group"].tolist() == ["\x1b[2J", "new"]
+
+
+def test_confusions_have_their_counts_their_patterns_and_a_matrix():
+    result, n_confused = kinds.confusions(), (ERRORS & (kinds.GOLD == "loan")).sum()
+    cells = entry(result, "loan -> transfer")
+    assert (cells["rows"], cells["of all errors"]) == (
+        str(n_confused),
+        percent(n_confused / ERRORS.sum()),
+    )
+    assert "pin" in cells["set apart by"]
+    assert entry(result, "loan") == {"gold": "loan", "as loan": "-", "as transfer": str(n_confused)}
+
+
+def test_entities_are_counted_by_kind():
+    result = kinds.entities()
+    assert entry(result, "spurious")["rows"] == str((ERRORS & FEE).sum())
+    assert entry(result, "missed")["rows"] == str((ERRORS & ~FEE).sum())
+    assert "A row is a gold or predicted entity" in str(result)
+
+
+def test_three_models_have_a_table_of_pairs_and_no_verdict_of_their_own():
+    result = kinds.models()
+    assert entry(result, "<b>v1</b> -> v3")["broke"] == str((ERRORS & ~OLD).sum())
+    assert "No pattern found" not in str(result) and "base rate" not in str(result)

@@ -1,6 +1,7 @@
 // Lists of the user's rows: to read, to search and to save. Text enters the page only as text nodes.
 const FIRST_EXAMPLES = 5;
 const MORE_EXAMPLES = 50;
+const ONE_LINE = 90;
 const number = (value) => value.toLocaleString("en");
 const searchWords = (input) => input.value.toLowerCase().split(/\s+/).filter(Boolean);
 const holdsAll = (text, words) => words.every((word) => text.toLowerCase().includes(word));
@@ -13,10 +14,11 @@ function make(tag, properties, ...children) {
 
 function drawExample([row, fields, labels, cutFrom], tag = "li") {
   const named = (name, ...content) => [make("small", {}, name), " ", ...content];
+  const isShort = fields.flatMap(([, pieces]) => pieces).join("").length < ONE_LINE;
   const texts = fields.map(([name, pieces]) => {
     const marked = pieces.map((piece, index) => (index % 2 ? make("mark", {}, piece) : piece));
     const text = make("span", { className: "text", dir: "auto" }, ...marked);
-    return make("p", {}, ...(name ? named(name, text) : [text]));
+    return make("p", { className: isShort ? "short" : "" }, ...(name ? named(name, text) : [text]));
   });
   const cut = cutFrom ? [["shortened from", `${number(cutFrom)} characters`]] : [];
   const notes = [...labels, ...(row ? [["row", number(row)]] : []), ...cut].flatMap((label) => [make("span", {}, ...named(...label)), " "]);
