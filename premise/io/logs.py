@@ -4,15 +4,18 @@ import hashlib
 import json
 import re
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from premise.io.cells import is_missing
-from premise.io.frames import NoRowsError, as_objects, from_records
+from premise.errors import InputError
+from premise.io.cells import is_missing, number_values
+from premise.io.frames import NoRowsError, as_objects, from_arrays, from_records
 from premise.io.nested import fields, follow
 from premise.io.numbers import parse_numbers, verdict_as_number
 
@@ -25,23 +28,25 @@ def read_log(document: Any, name: str) -> pd.DataFrame | None:
     """The samples in one JSON document, or None if it is no log."""
     if not isinstance(document, dict):
         return None
-    if isinstance(document.get("eval"), dict) and {"plan", "status"} & document.keys():
+    if isinstance(follow(document, "eval.task"), str) and {"plan", "status"} & document.keys():
         return read_inspect_log(document, document.get("samples") or [], name)
-    if not ("results" in document and {"n-shot", "versions"} & document.keys()):
+    if not (isinstance(document.get("results"), dict) and {"n-shot", "versions"} & document.keys()):
         return None
     if not isinstance(tasks := document.get("samples"), dict):
         raise NoRowsError(
             f"{name} holds the totals of lm-evaluation-harness, and no samples; run it with "
             "--log_samples, and give the samples_*.jsonl that it writes"
         )
-    samples = [{"task": task, **each} for task, own in tasks.items() for each in own]
+    with _of_known_shape(name, "lm-evaluation-harness"):
+        samples = [{"task": task, **each} for task, own in tasks.items() for each in own]
     return from_records(samples, name)
 
 
 def read_inspect_log(header: Mapping[str, Any], samples: Iterable[Any], name: str) -> pd.DataFrame:
     """A row for each sample and epoch, with Inspect's own names for the columns."""
-    run = {key: header["eval"].get(key) for key in ("task", "model")}
-    rows = sorted((_inspect_row(sample) | run for sample in samples), key=_inspect_order)
+    with _of_known_shape(name, "Inspect"):
+        run = {key: header["eval"].get(key) for key in ("task", "model")}
+        rows = sorted((_inspect_row(sample) | run for sample in samples), key=_inspect_order)
     if not rows:
         raise NoRowsError(
             f"{name} is a log of Inspect with no samples; run the eval without --no-log-samples"
@@ -67,15 +72,28 @@ def read_harness_log(table: pd.DataFrame, name: str) -> pd.DataFrame:
     """A row for each document, which the log repeats for each filter of the answers."""
     listed = [each for each in table.get("metrics", ()) if isinstance(each, list)]
     others = table.columns.difference(["doc_id", "target"], sort=False)
-    metrics = [m for m in dict.fromkeys(m for each in listed for m in each) if m in others]
+    metrics = [
+        m for m in dict.fromkeys(m for each in listed for m in map(str, each)) if m in others
+    ]
     if "doc_hash" not in table:
         table = table.assign(doc_hash=as_objects(list(map(_digest, table["doc"]))))
-    if "filter" in table and table["filter"].nunique() > 1:
+    if "filter" in table and len({*map(str, table["filter"])}) > 1:
         table = _fold_filters(table, metrics, name)
     text = _question(table.iloc[:: len(table) // _DOCUMENTS_SAMPLED + 1])
     table = _with_usual(table, metrics or list(others), text=text, item="doc_hash")
     table.attrs["notes"]["text"] = f"the text is {text!r}; --text takes any other field"
     return table
+
+
+@contextmanager
+def _of_known_shape(name: str, tool: str) -> Iterator[None]:
+    try:
+        yield
+    except (AttributeError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{name} looks like a log of {tool}, but its samples have another shape ({error}); "
+            "save them as JSON Lines, one object a row"
+        ) from error
 
 
 def _inspect_row(sample: Mapping[str, Any]) -> dict[str, Any]:
@@ -113,24 +131,27 @@ def _digest(value: Any) -> str:
 
 def _fold_filters(table: pd.DataFrame, metrics: Sequence[str], name: str) -> pd.DataFrame:
     """The first filter's row, with every filter's verdicts under the names in the totals."""
-    filters = table["filter"].astype(str)
-    documents = table["doc_id"].astype(str) + table["doc_hash"].astype(str)
-    documents += ":" + table.groupby([documents, filters]).cumcount().astype(str)
-    first = ~documents.duplicated().to_numpy()
-    if first.all():
+    filters = list(map(str, table["filter"]))
+    earlier: defaultdict[tuple[str, str], count[int]] = defaultdict(count)  # as in joined runs
+    names = map(str, zip(table["doc_id"], table["doc_hash"], strict=True))
+    keys = ((own, next(earlier[own, each])) for own, each in zip(names, filters, strict=True))
+    documents, document_of_row = number_values(keys)
+    if len(documents) == len(table):
         return table
     verdicts = {}
-    for each in filters.unique():
-        own = (filters == each).to_numpy()
+    for each in dict.fromkeys(filters):
+        rows = np.flatnonzero([own == each for own in filters])
         for metric in metrics:
-            by_document = dict(zip(documents[own], table[metric][own], strict=True))
-            verdicts[f"{metric},{each}"] = as_objects(list(map(by_document.get, documents[first])))
+            cells = verdicts[f"{metric},{each}"] = np.full(len(documents), None, object)
+            cells[document_of_row[rows]] = table[metric].to_numpy(object)[rows]
+    first = table.iloc[np.unique(document_of_row, return_index=True)[1]]
     warnings.warn(
         f"{name} has each document once for each filter. It is read once, under "
-        f"{filters.iloc[0]!r}; the columns {', '.join(map(repr, verdicts))} tell the filters apart",
+        f"{filters[0]!r}; the columns {', '.join(map(repr, verdicts))} tell the filters apart",
         stacklevel=2,
     )
-    return table[first].assign(**verdicts)
+    columns = {header: cells.to_numpy(object) for header, cells in first.items()} | verdicts
+    return from_arrays(list(columns), list(columns.values()), first.index)
 
 
 def _question(sample: pd.DataFrame) -> str:

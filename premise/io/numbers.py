@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from premise.errors import InputError
-from premise.io.cells import is_missing, one_a_row, parse_number, show_cell, ungroup_digits
+from premise.io.cells import is_missing, one_a_row, parse_number, show_cell, tidy, ungroup_digits
 from premise.io.lookup import column_cells, locate
 
 VERDICTS = {
@@ -24,6 +24,8 @@ VERDICTS = {
 _SCORE_WORDS = VERDICTS | {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0}
 _LARGEST_NUMBER = 1e100
 """Squares of larger numbers could overflow."""
+_MIN_ROWS_SUMMED = 10
+_SUMMARY = re.compile(r"(total|mean|average|avg):?", re.IGNORECASE)
 _ONE_COMMA = re.compile(r"[+-]?\d+,\d+")
 
 
@@ -31,8 +33,9 @@ def read_numbers(
     table: pd.DataFrame, column: str, what: str, *, optional: bool = False
 ) -> NDArray[np.float64]:
     """One number a row. If they are `optional`, a missing one is NaN."""
-    return _checked(
-        column_cells(table, column), partial(locate, table, column=column), what, optional
+    where = partial(locate, table, column=column)
+    return _without_total(
+        table, _checked(column_cells(table, column), where, what, optional), where
     )
 
 
@@ -44,7 +47,8 @@ def as_numbers(values: Iterable[Any], n_rows: int, what: str) -> NDArray[np.floa
 def read_scores(table: pd.DataFrame, column: str) -> NDArray[np.float64]:
     """Numbers, or verdicts that stand for them."""
     cells = list(map(verdict_as_number, column_cells(table, column)))
-    return _checked(cells, partial(locate, table, column=column), "score")
+    where = partial(locate, table, column=column)
+    return _without_total(table, _checked(cells, where, "score"), where)
 
 
 def verdict_as_number(cell: Any) -> Any:
@@ -55,6 +59,9 @@ def parse_numbers(cells: Sequence[Any]) -> NDArray[np.float64]:
     """NaN for a cell that is no number, and for `1,234` unless the others show what it means."""
     numbers = np.fromiter(map(_as_float, cells), float, len(cells))
     others = {row: str(cells[row]).strip() for row in np.flatnonzero(np.isnan(numbers)).tolist()}
+    for row, text in others.items():
+        if "," not in text:  # spaces may part the thousands
+            numbers[row] = _as_float(ungroup_digits(tidy(text)))
     with_comma = {row: text for row, text in others.items() if "," in text}
     if with_comma:
         decimal = any(parse_number(text) is not None for text in with_comma.values())
@@ -64,6 +71,23 @@ def parse_numbers(cells: Sequence[Any]) -> NDArray[np.float64]:
                 numbers[row] = float(text.replace(",", "."))
             elif point > decimal:
                 numbers[row] = _as_float(ungroup_digits(text))
+    return numbers
+
+
+def _without_total(
+    table: pd.DataFrame, numbers: NDArray[np.float64], where: Callable[[int], str]
+) -> NDArray[np.float64]:
+    """A spreadsheet's last row may sum up the others, and would pass for one of them."""
+    others, last = numbers[:-1], numbers[-1]
+    if np.count_nonzero(others) < _MIN_ROWS_SUMMED:
+        return numbers
+    is_sum = abs(last) > np.abs(others).max() and math.isclose(last, others.sum(), rel_tol=1e-6)
+    is_named = any(_SUMMARY.fullmatch(str(cell).strip()) for cell in table.iloc[-1])
+    if is_sum or (is_named and math.isclose(last, others.mean(), rel_tol=0.01)):
+        raise InputError(
+            f"{where(len(others))}: this is the {'sum' if is_sum else 'mean'} of the rows above; "
+            "delete the row"
+        )
     return numbers
 
 

@@ -134,6 +134,8 @@ def _inherit_items(table: pd.DataFrame, columns: Columns, mined: Columns | None)
     if mined is None or columns.item or columns.independent:
         return columns
     if mined.item and not has_column(table, mined.item):
+        if "usual" in table.attrs:  # another tool's log has items of its own
+            return columns
         warnings.warn(
             f"{source_name(table)} has no column {mined.item!r}, so only rows with the same text "
             "count as one item; name the items with --item",

@@ -13,6 +13,19 @@ FILES = {
     "t.tsv": b'tokens\terror\n["a", "b"]\t1\n"c d\tno\ne\ttrue\n',
     "t.jsonl": b'{"text": "a", "gold": [1], "pred": [1]}\n{"text": "b", "gold": [], "pred": [2]}\n',
     "t.json": b'[{"text": "a", "correct": true, "n": 1}, {"text": "b", "correct": 0, "n": 2}]',
+    "keyed.json": b'{"a": {"text": {"0": "a", "1": "b"}, "error": {"0": 1, "1": 0}}, "b": [{}]}',
+    "inspect.json": b'{"status": "success", "eval": {"task": "t"}, "samples": [{"id": 1, "input": '
+    b'[{"role": "user", "content": "a"}], "scores": {"s": {"value": "C"}}}, {"input": "b", '
+    b'"scores": {"s": {"value": 0}}}]}',
+    "harness.jsonl": b"".join(
+        b'{"doc_id": %d, "doc": {"q":"a"}, "resps": 0, "filter": "%b", "metrics": ["m"], "m": %d}\n'
+        % (n, name, n)
+        for name in (b"f", b"g")
+        for n in (0, 1)
+    ),
+    "spans.jsonl": b'{"text": "a", "gold": [[0, 1, "X"]], "pred": [{"start": 0, "end": 1, '
+    b'"label": "X"}]}\n{"text": "b", "gold": [[0, 1, "X"]], "pred": []}',
+    "lists.csv": b"text,gold,pred\na,['O' '-100'],['O' 'B-X']\nb,['B-X'],['O']\n",
     "t.conll": b"# id = 1\n1 a B-X B-X\n2 b I-X O\n\n1 c O O\n",
     "x_features.dat": b"0 1\n\n1\n",
     "x_labels.dat": b"0\n1\n1\n",

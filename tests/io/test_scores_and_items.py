@@ -40,6 +40,7 @@ def test_scores_items_and_numbers_are_read():
         (["1,234", "0,5"], [1.234, 0.5]),
         (["1,234", "0.5"], [1234, 0.5]),
         (["1,234", "1,234,567"], [1234, 1234567]),
+        (["1\xa0234", "5"], [1234, 5]),
         (["C", "P", "I", True], [1, 0.5, 0, 1]),
     ],
 )
@@ -142,3 +143,10 @@ def test_ids_that_pair_different_texts_get_a_note():
 def test_models_that_cannot_be_paired_are_refused(sources, options, message):
     with pytest.raises(InputError, match=message):
         load_paired(sources, **options)
+
+
+@pytest.mark.parametrize(("name", "last", "kind"), [("", 66, "sum"), ("Average", 5.5, "mean")])
+def test_a_last_row_that_sums_up_the_scores_is_refused(name, last, kind):
+    with pytest.raises(InputError, match=f"index 12, column 's': this is the {kind} of the rows"):
+        premise.load({"text": ["a"] * 12 + [name], "s": [*range(12), last]}, score="s")
+    assert len(premise.load({"text": ["a"] * 13, "s": [*range(12), 5.5]}, score="s")) == 13
