@@ -49,6 +49,7 @@ def readers_shell(folder, programs=Path(sys.executable).parent, **variables):
 
 # Which test takes which commands.
 PLAIN = r"premise (?!reproduce)|python examples/"  # test_docs.py
+DOWNLOAD = r"curl -Lo (\S+) (\S+)"  # test_docs.py
 MAKE = r"make\b"  # test_docs.py
 INSTALL = r"pip install "  # test_install.py
 BENCHMARK = r"python benchmarks/"  # test_benchmarks.py

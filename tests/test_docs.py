@@ -1,8 +1,9 @@
 """The guides' snippets run as printed, in a folder outside the repository.
 
-A page's `python` blocks and commands run in order, and share one namespace. In the debugging guide,
-each `text` block must be part of what they print. `<!-- needs data -->` on the line above a block
-sets it apart, to run on a few rows of the public data sets.
+A page's `python` blocks and commands run in order, and share one namespace. In the guides of
+`QUOTING`, each `text` block must be part of what they print. `curl` takes its file from the mirror.
+`<!-- needs data -->` on the line above a block sets it apart,
+to run on a few rows of the public data sets.
 """
 
 import re
@@ -15,6 +16,16 @@ import pytest
 
 from tests import pages
 from tests.pages import BLOCK, PAGES, ROOT, commands, commands_in, readers_shell
+
+QUOTING = "docs/debugging.md", "docs/explain.md"
+
+
+def mirrored(address, mirror):
+    for line in (mirror / "SOURCES.tsv").read_text("utf-8").splitlines():
+        path, *source = line.split("\t")[:4]
+        if address == "/".join(["https://raw.githubusercontent.com", *source]):
+            return mirror / path
+    raise AssertionError(f"the mirror has no {address}")
 
 
 def as_script(page, with_data=False):
@@ -39,9 +50,11 @@ def output_of(script, folder):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if as_script(page)])
-def test_snippets_run(tmp_path, page):
+def test_snippets_run(tmp_path, page, request):
+    for name, address in re.findall(rf"^{pages.DOWNLOAD}", PAGES[page], re.MULTILINE):
+        (tmp_path / name).symlink_to(mirrored(address, request.getfixturevalue("mirror")))
     output = output_of(as_script(page), tmp_path)
-    if page == "docs/debugging.md":
+    if page in QUOTING:
         for _, language, shown in BLOCK.findall(PAGES[page]):
             assert language != "text" or shown in output, output
 
@@ -66,7 +79,7 @@ def test_make_knows_the_target(command):
 
 def test_no_command_escapes_the_tests():
     kinds = pages.PLAIN, pages.MAKE, pages.INSTALL, pages.BENCHMARK, pages.WORKFLOW
-    assert commands("|".join(kinds)) == commands(r"\S")
+    assert commands("|".join([*kinds, pages.DOWNLOAD])) == commands(r"\S")
 
 
 @pytest.mark.parametrize("page", PAGES)

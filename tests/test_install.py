@@ -14,13 +14,13 @@ def test_a_plain_install_mines_and_the_extra_that_it_names_is_enough(tmp_path):
     [install] = commands(pages.INSTALL)
     run(install, ROOT)
     assert not {"torch", "snakemake", "gensim"} & set(run("pip list").split())
-    mine = pages.commands_in(pages.blocks("sh")[0])[1]
-    assert "not" in run(mine).split()
+    explain = "premise explain examples/reviews.csv --html report.html"
+    assert "`not`" in run(explain)
     assert (tmp_path / "report.html").exists()
     explain = "premise explain examples/reviews.csv --lowercase"
     assert "not" in (from_the_wheel := run(explain)).split()
     assert "the extra 'workflow'" in run("premise reproduce --config quick", status=2)
-    assert "the extra 'models'" in run(f"{mine} --vectors some/encoder", status=2)
+    assert "the extra 'models'" in run(f"{explain} --vectors some/encoder", status=2)
 
     # A repository of its own, so that changes not yet committed are tested too.
     git = f"git --git-dir={tmp_path}/premise.git --work-tree=. -c user.name=a -c user.email=a@b.c"
