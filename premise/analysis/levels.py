@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf, isnan, log, nan, sqrt
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,7 +69,8 @@ def measure_levels(
     result: Findings, dataset: Dataset, covers: Covers, covariates: "Covariates | None"
 ) -> list[Level]:
     """Expected is what it was in `result`. `covariates` is None where the rows lack those."""
-    values, items = dataset.errors if dataset.scores is None else dataset.scores, dataset.item_ids
+    values: NDArray[Any] = dataset.errors if dataset.scores is None else dataset.scores
+    items = dataset.item_ids
     correlation = item_correlation(dataset.outcomes, items)
     levels = []
     for rows, (expected, ratio) in zip(
@@ -128,7 +129,7 @@ def _expectations(
     """For each pattern the expected outcome, and how many rows tell that for each of its own."""
     outcomes = dataset.outcomes
     if result.summary and result.summary.kind == "change":  # the old model's is to be regained
-        befores = [pattern.effect and pattern.effect.before for pattern in result.patterns]
+        befores = [pattern.effect.before if pattern.effect else None for pattern in result.patterns]
         return [(nan if before is None else before, 1) for before in befores]
     if covariates is None:
         return [(nan, 0)] * len(covers)

@@ -29,10 +29,9 @@ def explain_with_parts(dataset: Dataset, options: Options) -> Findings:
         return only_parts(dataset, list(_groups(dataset, options)))
     found = find_patterns(without_giveaway(dataset), options)
     if columns and columns.unit == "entity":
-        parts, notes = list(_entity_outcomes(dataset, options)), (_describe_entities(dataset),)
-    else:
-        parts, notes = list(_confusions(dataset, options)), ()
-    return replace(found, parts=corrected(parts), notes=(*found.notes, *notes))
+        parts = corrected(list(_entity_outcomes(dataset, options)))
+        return replace(found, parts=parts, notes=(*found.notes, _describe_entities(dataset)))
+    return replace(found, parts=corrected(list(_confusions(dataset, options))))
 
 
 def only_parts(dataset: Dataset, parts: Sequence[Part]) -> Findings:

@@ -115,9 +115,10 @@ def _name(part: Part) -> Prose:
 
 def _counts(result: Findings, listed: Sequence[Part]) -> Table:
     entries = []
+    mined_share = 1 - result.settings.get("holdout", 0)  # parts count the held-out rows too
     for part in listed:
         is_group = part.kind == "group"
-        share = part.count / max(result.n_rows if is_group else result.n_errors, 1)
+        share = part.count / max(result.n_rows if is_group else result.n_errors / mined_share, 1)
         cells = {
             _NAMES[part.kind]: Cell(_name(part)),
             ROWS: number_cell(part.count),
