@@ -3,6 +3,7 @@
 import importlib
 import shutil
 import sys
+from functools import partial
 
 import pytest
 
@@ -23,7 +24,8 @@ def table_of(monkeypatch, capsys):
 
 
 def test_each_command_has_a_test_here():
-    assert commands(BENCHMARK) == commands(f"{BENCHMARK}(load|report|speed|scale|shortcuts).py")
+    names = "calibration|load|report|speed|scale|shortcuts"
+    assert commands(BENCHMARK) == commands(f"{BENCHMARK}({names}).py")
 
 
 def test_speed_has_a_row_for_the_peer_in_each_case(tmp_path, monkeypatch, table_of):
@@ -76,3 +78,16 @@ def test_load_counts_the_errors_that_its_peer_does(tmp_path):
 
     load.write_rows(tmp_path / "rows.csv", 200)
     assert load.ours()(tmp_path / "rows.csv") == load.peer()(tmp_path / "rows.csv") > 0
+
+
+def test_calibration_counts_each_case(tmp_path, monkeypatch, mirror, table_of):
+    from benchmarks import calibration
+
+    (tmp_path / "data").symlink_to(mirror)
+    monkeypatch.chdir(tmp_path)
+    for name in "explain", "compare":  # the other kinds are tested elsewhere, and take seconds
+        search = getattr(calibration, name)
+        monkeypatch.setattr(calibration, name, partial(search, conditions=["words"]))
+    counts = {row[0]: row[1] for row in table_of("calibration", "--seeds", "1")}
+    assert len(counts) == 22
+    assert counts["PIN requests broken among noise: the gate fails"] == "1 of 1"
