@@ -51,5 +51,5 @@ def signed_g(covers: Any, errors: NDArray, left: NDArray, within: Any = slice(No
     Negative where errors are rarer.
     """
     hits, rows = (covers @ flags[within].astype(np.int64) for flags in (errors & left, left))
-    all_hits, all_rows = np.count_nonzero(errors & left), np.count_nonzero(left)
+    all_hits, all_rows = int((errors & left).sum()), int(left.sum())
     return g_statistic(hits, rows, all_hits, all_rows) * np.sign(hits * all_rows - rows * all_hits)

@@ -108,7 +108,8 @@ def _retokenized(result: Findings, dataset: Dataset) -> Dataset:
         )
     cells = {name: dataset.cells[name].tolist() for name in dataset.columns.mined}
     fields = mined_fields(cells, dataset.columns, result.tokenizer)
-    return replace(dataset, **fields | {"cells": {**dataset.cells, **fields["cells"]}})
+    fields["cells"] = {**dataset.cells, **fields["cells"]}
+    return replace(dataset, **fields)
 
 
 def _in_group_order(result: Findings, dataset: Dataset) -> Dataset:

@@ -53,7 +53,8 @@ def entity_table(table: pd.DataFrame, named: Columns, mined: Columns | None = No
     if not found:
         raise InputError(f"{source_name(table)} has no entity, gold or predicted")
     cells = zip(*(_cells(sentences[row], match) for row, match in found), strict=True)
-    added = dict(zip((*_ADDED, columns.gold, columns.pred), map(as_objects, cells), strict=True))
+    names: tuple[Any, ...] = *_ADDED, columns.gold, columns.pred
+    added = dict(zip(names, map(as_objects, cells), strict=True))
     if len(tagged) == 1:
         del added["outcome"], added[None]
     replaced = {*map(fold_name, (worded, *added))}

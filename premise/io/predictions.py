@@ -95,15 +95,16 @@ def compare_labels(table: pd.DataFrame, columns: Columns) -> Verdicts:
                     f"predicted tags for {len(golds)} gold tags; give one of each for every token"
                 )
         folded = _folded(pairs)
-        found = (list(map(entities, side)) for side in (folded.golds, folded.preds))
-        errors = _compare_entities(*found, pairs)
+        true, found = (list(map(entities, side)) for side in (folded.golds, folded.preds))
+        errors = _compare_entities(true, found, pairs)
     else:
         errors = _compare_answers(pairs, columns)
-    golds, preds = (
+    gold_cells, pred_cells = (
         as_objects([list(labels) if is_list else labels[0] for labels in side])[pair_of_row]
         for side, is_list in zip((pairs.golds, pairs.preds), pairs.lists, strict=True)
     )
-    return Verdicts(errors[pair_of_row], pairs.counts[pair_of_row] > 0, (golds, preds), as_entities)
+    labelled = pairs.counts[pair_of_row] > 0
+    return Verdicts(errors[pair_of_row], labelled, (gold_cells, pred_cells), as_entities)
 
 
 def _read_pairs(
@@ -287,12 +288,12 @@ def _compare_spans(
     if columns.match:
         raise InputError(f"{where} hold spans, which are compared as sets; leave out --match")
     fold = str if columns.exact else fold_label
-    folded = (
+    true, found = (
         [sorted({(fold(kind), start, end) for kind, start, end in row}) for row in side]
         for side in (golds, preds)
     )
     every_row = _Pairs(where, [], [], (True, True), np.ones(len(golds), np.int64))
-    errors = _compare_entities(*folded, every_row, check=not columns.exact)
+    errors = _compare_entities(true, found, every_row, check=not columns.exact)
     gold_cells, pred_cells = (as_objects(list(map(_show_spans, side))) for side in (golds, preds))
     return Verdicts(errors, np.ones(len(errors), bool), (gold_cells, pred_cells))
 

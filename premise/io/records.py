@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeGuard
 
 import pandas as pd
 
@@ -43,7 +43,8 @@ def parse_records(
 
 def _parse_values(text: str, name: str) -> tuple[list[Any], list[int]]:
     """The values that follow one another, indented or not, and the line on which each starts."""
-    values, lines = [], []
+    values: list[Any] = []
+    lines: list[int] = []
     line, start, end = 1, 0, 0
     decode, gap = json.JSONDecoder().raw_decode, _GAP.match
     while (following := gap(text, end).end()) < len(text):  # type: ignore[union-attr]
@@ -126,7 +127,7 @@ def _as_table(value: Any, name: str, wanted: Collection[str]) -> pd.DataFrame | 
     return from_columns({column: [part[id] for id in parts[0]] for column, part in value.items()})
 
 
-def _all_are(values: Any, kind: type) -> bool:
+def _all_are(values: Any, kind: type) -> TypeGuard[list[Any]]:
     return isinstance(values, list) and all(isinstance(value, kind) for value in values)
 
 

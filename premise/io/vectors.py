@@ -99,7 +99,7 @@ def _read_file(path: Path, vocabulary: Sequence[str], progress: bool) -> Any:
 
 
 @contextmanager
-def _open(path: Path, progress: bool) -> Iterator[io.BufferedReader]:
+def _open(path: Path, progress: bool) -> Iterator["io.BufferedReader[Any]"]:
     """The unpacked bytes, with progress through the file as it is stored."""
     options = {"unit": "B", "unit_scale": True, "leave": False, "disable": not progress}
     with Progress(None, f"reading {path.name}", path.stat().st_size, **options) as bar:

@@ -1,6 +1,6 @@
 """A result of any kind as a document."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -109,7 +109,8 @@ class _View:
         if self.result.dataset is None or parts.stand_alone(self.result):
             return
         if self._attribution is None or self.result.groups:
-            title, sides = "Rows drawn at random", entries.sides
+            sides: Callable[[], list[Side]] = entries.sides
+            title = "Rows drawn at random"
         else:
             title, rows = f"{words.bad_rows} outside the patterns", self._attribution.unexplained
 

@@ -53,7 +53,7 @@ def item_correlation(values: Floats, items: Items) -> float:
 
 
 def mean_interval(
-    values: Floats, items: Items, correlation: float | None = None
+    values: Floats | NDArray[np.bool_], items: Items, correlation: float | None = None
 ) -> tuple[float, float]:
     """The 95% interval of the mean: Wilson's for flags, else Student's, by the effective size.
 

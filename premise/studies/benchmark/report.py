@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from premise.bench.isolation import FAILURES
-from premise.report.document import Block, Document, Image, Section
+from premise.report.document import Block, Document, Image, Link, Section
 from premise.report.study import PREMISE_PAPER, numbers, opening, quoted, table_of, words
 from premise.report.wording import count
 from premise.studies.benchmark.cases import Case, Legend
@@ -55,7 +55,7 @@ def leaderboard_page(
     titles = {key: title.lower() for key, (title, _) in _RANKINGS.items()}
     titles |= {f"held_out/{name}": case["label"] for name, case in real.items()}
     firsts = [
-        f"{titles[key]}: {', '.join(map(legend['miners'].get, best))}"
+        f"{titles[key]}: {', '.join(legend['miners'][miner] for miner in best)}"
         for key, each in standings.items()
         if len(best := each.table.index[each.table["rank"] == 1])
     ]
@@ -274,7 +274,7 @@ def table_3_page(frame: pd.DataFrame, legend: Legend, vectors: str) -> Document:
 
 
 def _beside_the_paper(question: str, answer: str, part: str, vectors: str) -> list[Block]:
-    work = [f"{part} of ", PREMISE_PAPER, f"{_AUTHORS}."]
+    work: list[str | Link] = [f"{part} of ", PREMISE_PAPER, f"{_AUTHORS}."]
     return opening(question, answer, work, _vectors_note(vectors))
 
 

@@ -45,7 +45,10 @@ class FineTuning:
     ) -> pd.DataFrame:
         """The same for each design of the arms that have several."""
         designs = [(arm, design) for arm in arms for design in ARMS[arm] if design]
-        scores = [self._validate(*each, settings, seeds) for each in Progress(designs, "designs")]
+        scores = [
+            self._validate(arm, design, settings, seeds)
+            for arm, design in Progress(designs, "designs")
+        ]
         trials = pd.DataFrame(designs, columns=["arm", "design"]).assign(validation_f1=scores)
         return trials.sort_values("validation_f1", ascending=False, kind="stable")
 
