@@ -66,6 +66,7 @@ def measure(
 ) -> tuple[float, float, float, int]:
     """Seconds, seconds of all cores, peak gigabytes, and errors."""
     load = loader()
+    load(path.with_stem("few"))  # so that no import is timed
     start, cpu_start = time.perf_counter(), time.process_time()
     n_errors = load(path)
     seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
@@ -82,6 +83,7 @@ def main() -> None:
     with TemporaryDirectory() as folder, processes:
         path = Path(folder, f"rows.{arguments.format}")
         processes.apply(write_rows, (path, arguments.rows))
+        processes.apply(write_rows, (path.with_stem("few"), 100))
         print(f"{arguments.rows:,} rows of {WORDS_A_ROW} words, {path.stat().st_size / 1e6:.0f} MB")
         loaders = {"premise.load": ours, "pandas with CountVectorizer": peer}
         results = [processes.apply(measure, (loader, path)) for loader in loaders.values()]
@@ -89,7 +91,8 @@ def main() -> None:
         print(
             f"{name}: {seconds:.1f} s (CPU {cpu_seconds:.1f}), {peak:.2f} GB, {n_errors:,} errors"
         )
-    print(f"premise.load is {results[1][0] / results[0][0]:.1f} times as fast")
+    ratio, cpu_ratio = np.divide(results[1][:2], results[0][:2])
+    print(f"premise.load is {ratio:.1f} times as fast (CPU {cpu_ratio:.1f})")
 
 
 if __name__ == "__main__":

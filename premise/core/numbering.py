@@ -4,6 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
 import regex
@@ -80,20 +81,16 @@ def _number_words(
 ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
     """As `_number_rows`. No token spans a space, so what stands between two is tokenized once."""
     import pyarrow as pa
-    import pyarrow.compute as pc
 
     try:
-        split = [
-            pc.split_pattern(pa.array(rows[at : at + _CHUNK_ROWS], pa.string()), " ")
-            for at in range(0, len(rows), _CHUNK_ROWS)
-        ]
-    except UnicodeError:  # half a surrogate pair
+        chunks = [_split(rows[at : at + _CHUNK_ROWS]) for at in range(0, len(rows), _CHUNK_ROWS)]
+    except (UnicodeError, pa.ArrowInvalid):  # half a surrogate pair, or a chunk of 2 GB
         return _number_rows(rows, tokenizer, number)
-    row_starts = [chunk.offsets.to_numpy() for chunk in split]
-    encoded = pa.chunked_array([chunk.values for chunk in split]).dictionary_encode().chunks
-    del split
+    row_starts = [starts for _, starts in chunks]
+    encoded = pa.chunked_array([words for words, _ in chunks]).dictionary_encode().chunks
+    del chunks
     words = encoded[-1].dictionary.to_pylist()
-    if any(_TAKES_A_SPACE.match(word[-1]) for word in words if not word.isascii()):
+    if any(_TAKES_A_SPACE.match(word[-2]) for word in words if not word.isascii()):
         return _number_rows(rows, tokenizer, number)
     word_ids, sizes = _number_rows(words, tokenizer, number)
     tokens_of_word = pa.ListArray.from_arrays(np.append(0, np.cumsum(sizes)), word_ids)
@@ -103,6 +100,22 @@ def _number_words(
         ids.append(tokens.values.to_numpy())
         lengths.append(np.diff(tokens.offsets.to_numpy()[starts]))
     return np.concatenate(ids), np.concatenate(lengths, dtype=np.int64)
+
+
+def _split(rows: Sequence[Any]) -> tuple[Any, NDArray[np.intp]]:
+    """The rows' words as an Arrow array, and the place of each row's first word.
+
+    A word keeps the space after it, so that none has to be copied.
+    """
+    import pyarrow as pa
+
+    encoded = list(map(str.encode, rows))
+    joined = b" ".join([*encoded, b""])
+    word_starts = np.append(0, np.flatnonzero(np.frombuffer(joined, np.uint8) == ord(" ")) + 1)
+    row_starts = np.append(0, np.cumsum(np.fromiter(map(len, encoded), np.int64) + 1))
+    offsets = pa.array(word_starts).cast(pa.int32()).buffers()[1]
+    words = pa.StringArray.from_buffers(len(word_starts) - 1, offsets, pa.py_buffer(joined))
+    return words, np.searchsorted(word_starts, row_starts)
 
 
 def _ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:

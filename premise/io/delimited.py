@@ -22,6 +22,7 @@ from premise.io.frames import NoRowsError, from_arrays
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 20  # lines
 _LONGEST_ROW = 2**28  # bytes
+_BLOCK = 2**22  # bytes that Arrow parses at once, and so the longest row at the first try
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SIGNED_NUMBER = re.compile(r"[+-][\d.,]+(e[+-]?\d+)?", re.IGNORECASE)
 _HEADER_OF_R = re.compile(r'"[^"]+"([ ,;\t]"[^"]+")+')
@@ -159,7 +160,7 @@ def _read_cells(
 
 
 def _parse(
-    text: str, name: str, delimiter: str, quoted: bool
+    text: str, name: str, delimiter: str, quoted: bool, block: int = _BLOCK
 ) -> tuple[pa.Table, dict[int, list[str]]]:
     """The rows as wide as the header, which is the first, and the others by their position."""
     uneven = {}
@@ -176,7 +177,7 @@ def _parse(
         even = pyarrow.csv.read_csv(
             pa.py_buffer(content),
             # Only a single thread numbers the rows that it sets aside.
-            pyarrow.csv.ReadOptions(use_threads=False, block_size=_LONGEST_ROW, column_names=names),
+            pyarrow.csv.ReadOptions(use_threads=False, block_size=block, column_names=names),
             pyarrow.csv.ParseOptions(
                 delimiter=delimiter,
                 quote_char=quoted and '"',
@@ -192,6 +193,8 @@ def _parse(
             ),
         )
     except pa.ArrowException as error:
+        if block < _LONGEST_ROW:
+            return _parse(text, name, delimiter, quoted, _LONGEST_ROW)
         raise InputError(f"cannot read {name}: {error}") from error
     return even, uneven
 

@@ -149,8 +149,11 @@ def test_conll_gives_one_row_a_sentence(tmp_path, content):
 
 def test_groups_by_column():
     table = {"text": list("abcd"), "model": ["new", "Old", "old ", "third"]}
-    with pytest.raises(InputError, match="'new', 'Old', 'third'; pick two"):
-        premise.load(table, group="model")
+    with pytest.raises(InputError, match=r"3 groups .'Old', 'new', 'third'.; pick two"):
+        premise.mine(premise.load(table, group="model"))
+    many = list(map(str, range(51)))
+    with pytest.raises(InputError, match=r"the groups are '0', '1', .*; pick two"):
+        premise.load({"text": many, "model": many}, group="model")
     with pytest.warns(UserWarning, match="1 of the rows are of other groups"):
         dataset = premise.load(table, group="model", groups=["old", "new"])
     assert (dataset.texts, dataset.errors.tolist()) == (list("abc"), [False, True, True])

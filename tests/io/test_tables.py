@@ -148,3 +148,14 @@ def test_json_values_survive_parquet_and_back(tmp_path):
     write_table(read_table(records), tmp_path / "t.parquet")
     write_table(read_table(tmp_path / "t.parquet"), tmp_path / "t.jsonl")
     assert list(map(json.loads, (tmp_path / "t.jsonl").read_text().splitlines())) == records
+
+
+@pytest.mark.parametrize("block", [16, 40, 2**22])
+def test_rows_and_lines_do_not_depend_on_the_blocks_that_arrow_parses(tmp_path, monkeypatch, block):
+    """The smallest block is shorter than a row."""
+    monkeypatch.setattr("premise.io.delimited._parse.__defaults__", (block,))
+    path = tmp_path / "rows.csv"
+    path.write_text("text,error\n" + 'a 5" disk,1\n\n"two\nlines, ""quoted"" too",0,\n' * 20)
+    table = read_table(path)
+    assert table["text"].tolist() == ['a 5" disk', 'two\nlines, "quoted" too'] * 20
+    assert table.index.tolist() == [line + 4 * n for n in range(20) for line in (2, 4)]
