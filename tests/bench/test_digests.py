@@ -65,5 +65,5 @@ def test_every_rule_has_the_digest_of_its_own_script():
     rules = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
     scripts = set(re.findall(r'scripts/(\w+)\.py"', rules))
     paired = set(re.findall(r'script_digest\("(\w+)"\),\s+script:\s+"\.\./scripts/\1\.py"', rules))
-    # A miner's job holds its digest, and the snapshot only copies.
-    assert scripts - paired == {"run_miner", "snapshot"}
+    # A miner's job holds its digest, and the other two only copy.
+    assert scripts - paired == {"run_miner", "fetch", "snapshot"}

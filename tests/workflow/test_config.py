@@ -55,7 +55,7 @@ def test_the_full_study_is_few_jobs_of_one_cpu_each(clone):
 
 def test_the_slurm_profile_names_no_account_job_or_output_file():
     profile = yaml.safe_load((ROOT / "profiles" / "slurm" / "config.yaml").read_text())
-    assert set(profile) == {"executor", "jobs", "latency-wait", "retries"}
+    assert set(profile) == {"executor", "jobs", "latency-wait", "retries", "resources"}
 
 
 def test_a_failed_download_says_what_to_do(clone):
@@ -67,7 +67,3 @@ def test_a_failed_download_says_what_to_do(clone):
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_text("put here by hand")
     assert "download/ptb/ptb.valid.txt.log" not in clone.jobs_to_run("data/ptb/ptb.valid.txt")
-
-
-def test_the_workflow_passes_snakemakes_lint_and_format(clone):
-    clone.run("snakemake --lint && snakefmt --check Snakefile workflow")

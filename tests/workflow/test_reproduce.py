@@ -23,7 +23,8 @@ def installed(tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     carried = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
     for source, target in carried.items():
-        shutil.copytree(ROOT / source, site / target)
+        copy = shutil.copytree if (ROOT / source).is_dir() else shutil.copy
+        copy(ROOT / source, site / target)
     home.mkdir()
 
     def run(*arguments, hash_seed):

@@ -47,5 +47,7 @@ rule record_models:
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        digest=script_digest("record_models"),
     script:
         "../scripts/record_models.py"

@@ -87,6 +87,7 @@ def test_every_source_gives_the_same_questions_and_each_image_once(pictures, rec
         (["a", "b"], ["a", "b"]),
         ("['a', 'b']", ["a", "b"]),
         ([{"answer": "a", "answer_id": 1}], ["a"]),
+        ("['a' 'b']", ["a", "b"]),
         ({"answer": ["a", "b"], "answer_id": [1, 2]}, ["a", "b"]),
     ],
 )
@@ -100,7 +101,7 @@ def test_answers_come_in_many_shapes(pictures, records, cell, answers):
     [
         ({"answer": None}, "column 'answer': empty"),
         ({"answer": []}, "column 'answer': empty"),
-        ({"answer": "['a' 'b']"}, "column 'answer': empty, or not text"),
+        ({"answer": "['a' 'b' ... 'z']"}, "column 'answer': empty, or not text"),
         ({"question": " "}, "column 'question': empty"),
         ({"image": "pink.png"}, "column 'image': cannot read the image.*pink.png"),
         ({"image": None}, "column 'image': cannot read the image"),
