@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings
-from premise.core.rows import number_items
+from premise.core.rows import number_items, warn_if_misaligned
 from premise.errors import InputError
 
 if TYPE_CHECKING:
@@ -118,8 +118,10 @@ class Result(Findings):
         return np.array(list(self._picks(rows_as_mined(self, pool), budget, seed, by)), np.int64)
 
     def _picks(self, pool: Dataset, budget: int, seed: int, by: str) -> "Picks":
+        from premise.analysis.apply import check_has_one_search
         from premise.analysis.select import select_riskiest, select_rows
 
+        check_has_one_search(self)
         if by == "patterns":
             return select_rows(self.patterns, pool, budget, seed)
         if by != "risk":
@@ -153,6 +155,7 @@ class Result(Findings):
         from premise.report.frame import outcome_frame
 
         dataset = dataset_as_mined(self, data, errors, scores)
+        warn_if_misaligned(data=data, before=before, items=items, covariates=covariates)
         if items is not None:
             dataset = replace(dataset, items=number_items(items, len(dataset)))
         outcomes = apply_patterns(self, dataset, before, covariates)

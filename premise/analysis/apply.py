@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from math import isnan, sqrt
+from math import isclose, isnan, sqrt
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from premise.mining.label.covariates import Covariates
 
 LEVEL = 0.05
+_AS_MANY = 0.9
+"""Of the items that a pattern was found on."""
 TOO_FEW = "too few rows to tell"
 
 
@@ -59,22 +61,24 @@ def apply_patterns(
     if before is None:
         pairs = zip(result.patterns, later, strict=True)
         earlier = [saved_level(result, pattern, now, dataset) for pattern, now in pairs]
-        p_values = holm(list(map(_unpaired_p, earlier, later)))
+        # Among other rows, a new mix of covariates or groups moves the rates under the same model.
+        test = _p_beyond_the_mix if result.groups or _covariate_names(result) else _unpaired_p
+        p_values = holm(list(map(test, earlier, later)))
     else:
         earlier = measure_levels(result, before, covers, design)
         rises = dataset.outcomes - before.outcomes
         p_values = holm([paired_p(rises[rows], dataset.item_ids[rows]) for rows in covers])
     gap_p_values = holm(list(map(_gap_p, earlier, later)))
-    # Among other rows, a new mix of covariates or groups moves the rates under the same model.
-    mix_matters = before is None and bool(result.groups or _covariate_names(result))
     outcomes = []
     for place, (pattern, rows) in enumerate(zip(result.patterns, covers, strict=True)):
+        n_mined = pattern.effect.n_items if pattern.effect else pattern.n_rows
         change = _Change(
             before=earlier[place],
             now=later[place],
             lean=_lean(pattern, dataset),
             is_clear=p_values[place] < LEVEL,
             gap_is_clear=gap_p_values[place] < LEVEL,
+            has_as_many=len(set(dataset.item_ids[rows])) >= _AS_MANY * n_mined,
         )
         is_same = before is not None and rows.any() and not rises[rows].any()
         outcomes.append(
@@ -86,7 +90,7 @@ def apply_patterns(
                 n_errors=int(dataset.errors[rows].sum()),
                 p_value=p_values[place],
                 is_paired=before is not None,
-                verdict="unchanged" if is_same else _verdict(change, pattern, result, mix_matters),
+                verdict="unchanged" if is_same else _verdict(change, pattern, result),
                 gap=change.gap,
             )
         )
@@ -111,6 +115,8 @@ def _pair(
 
 def gave_the_counts(result: Findings, dataset: Dataset) -> bool:
     """Whether these are the very outcomes that were mined."""
+    if result.summary and not isclose(dataset.outcomes.mean(), result.summary.overall.mean):
+        return False
     return (len(dataset), dataset.n_errors) == (result.n_rows, result.n_errors) and all(
         (len(flags := dataset.errors[pattern.cover(dataset)]), flags.sum())
         == (pattern.n_rows, pattern.n_errors)
@@ -126,6 +132,8 @@ class _Change:
     """+1 for a pattern of higher values than expected, -1 for one of lower values."""
     is_clear: bool
     gap_is_clear: bool
+    has_as_many: bool
+    """Whether the pattern holds in about as many items as it was found on, or in more."""
 
     @property
     def growth(self) -> float:
@@ -150,12 +158,6 @@ class _Change:
         return "remains" if self.stands_out else "unclear"
 
     @property
-    def came_with_the_rest(self) -> bool:
-        """Whether the expected outcome may have moved as far."""
-        moved = self.lean * (self.now.expected - self.before.expected)
-        return moved * self.growth > 0 and self.gap_growth * self.growth <= 0
-
-    @property
     def is_gone(self) -> bool:
         """This takes evidence that the rows recovered, and the others did not just catch up."""
         if self.stands_out or isnan(self.before.expected):
@@ -167,15 +169,16 @@ class _Change:
     @property
     def persists(self) -> bool:
         """To be unchanged takes enough rows to rule out a return to the expected outcome."""
+        # One step of a trend never stood out alone, so more rows than found it cannot be asked.
+        if self.has_as_many and -2 * self.growth <= abs(self.before.mean - self.before.expected):
+            return True
         nearest = min(self.lean * end for end in self.now.interval)
         return self.now.size > 0 and (self.stands_out or nearest > self.lean * self.before.expected)
 
 
-def _verdict(change: _Change, pattern: Pattern, result: Findings, mix_matters: bool) -> str:
+def _verdict(change: _Change, pattern: Pattern, result: Findings) -> str:
     if not change.is_clear:
         return "unchanged" if change.persists else TOO_FEW
-    if mix_matters and change.came_with_the_rest:
-        return "unchanged" if change.stands_out else TOO_FEW
     if result.groups:
         return "stronger" if change.growth > 0 else "weaker"
     if (change.growth > 0) == (pattern.direction == "error"):
@@ -195,12 +198,30 @@ def _unpaired_p(before: Level, now: Level) -> float:
     return normal_p(now.mean - before.mean, before.variance + now.variance)
 
 
+def _p_beyond_the_mix(before: Level, now: Level) -> float:
+    """The change must also be there once the earlier mean has moved as the expected one did."""
+    moved = before.moved_to(now.expected)
+    if (now.mean - before.mean) * (now.mean - moved.mean) < 0:
+        return 1.0
+    return max(_unpaired_p(before, now), _unpaired_p(moved, now))
+
+
 def _gap_p(before: Level, now: Level) -> float:
     return normal_p(now.gap[0] - before.gap[0], before.gap[1] + now.gap[1])
 
 
+def check_has_one_search(result: Findings) -> None:
+    kinds = {part.kind for part in result.parts}
+    if kind := next((each for each in ("model", "group") if each in kinds), None):
+        raise InputError(
+            f"the result is of three or more {kind}s, each with patterns of its own; "
+            f"run it again on two {kind}s"
+        )
+
+
 def _check_kind(result: Findings, dataset: Dataset) -> None:
     summary = result.summary
+    check_has_one_search(result)
     dataset.check_flags()
     if not len(dataset):
         raise InputError("there are no rows to apply the patterns to")

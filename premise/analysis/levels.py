@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import inf, isnan, log, nan, sqrt
+from math import exp, inf, isnan, log, nan, sqrt
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -63,6 +63,16 @@ class Level:
             return self.mean - self.expected, self.variance * (1 + self.size / self.reference_size)
         own, other = _log_odds(self.mean, self.size), _log_odds(self.expected, self.reference_size)
         return own[0] - other[0], own[1] + other[1]
+
+    def moved_to(self, expected: float) -> "Level":
+        """As far from another expected outcome: in log-odds, or in scores."""
+        if isnan(expected - self.expected) or not self.reference_size:
+            return self
+        if self.spread is not None:
+            return replace(self, mean=self.mean + expected - self.expected, expected=expected)
+        new, old = (_log_odds(rate, self.reference_size)[0] for rate in (expected, self.expected))
+        hits = self.mean * exp(new - old)
+        return replace(self, mean=hits / (hits + 1 - self.mean), expected=expected)
 
 
 def measure_levels(

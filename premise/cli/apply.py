@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from premise.analysis.apply import apply_patterns, gave_the_counts
+from premise.analysis.apply import apply_patterns, check_has_one_search, gave_the_counts
 from premise.cli._input import add_input_arguments, input_files, open_input
 from premise.core.columns import Columns
 from premise.core.dataset import Dataset
@@ -18,7 +18,9 @@ from premise.result import Result
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "FILE is read as the mined file was. Name only the columns that differ."
-    parser.add_argument("result", metavar="RESULT", help="from `premise mine -o`")
+    parser.add_argument(
+        "result", metavar="RESULT", help="saved with -o by explain, mine or compare"
+    )
     add_input_arguments(parser, lowercase=False)
     parser.add_argument(
         "--before",
@@ -40,6 +42,7 @@ def run(arguments: Namespace) -> None:
     if arguments.output:
         output_format(arguments.output)
     result = Result.load(arguments.result)
+    check_has_one_search(result)
     mined = mined_columns(result)
     table, columns = open_input(arguments, mined)
     dataset = read_dataset(table, columns, result.tokenizer, mined)

@@ -12,7 +12,9 @@ from premise.result import Result
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "FILE is read as the mined file was, and needs no flags."
-    parser.add_argument("result", metavar="RESULT", help="from `premise mine -o`")
+    parser.add_argument(
+        "result", metavar="RESULT", help="saved with -o by explain, mine or compare"
+    )
     add_input_arguments(parser, flags=False, lowercase=False)
     parser.add_argument("--budget", metavar="N", type=int, required=True, help="rows to pick")
     parser.add_argument(

@@ -10,6 +10,8 @@ from premise.analysis.apply import Outcome
 from premise.analysis.select import Picks, fitness
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings
+from premise.core.pattern import Pattern
+from premise.report.folding import fold
 from premise.report.terminal import format_table
 from premise.report.wording import (
     Wording,
@@ -40,8 +42,9 @@ def format_outcomes(result: Findings, dataset: Dataset, outcomes: Sequence[Outco
         return "\n".join([*lines, "The result has no pattern to apply."])
     header = ["#", "rows", f"{words.rate} before", "now", "expected", "gap", "p"]
     header += ["verdict", "pattern"]
+    ranks = _ranks(result)
     for direction, title in ("error", words.error), ("correct", words.correct):
-        ranked = [each for each in enumerate(outcomes, 1) if each[1].pattern.direction == direction]
+        ranked = [(ranks[o.pattern], o) for o in outcomes if o.pattern.direction == direction]
         if ranked:
             tally = Counter(outcome.verdict for _, outcome in ranked).most_common()
             table = format_table(header, [_outcome_cells(*each, words) for each in ranked])
@@ -59,7 +62,7 @@ def format_outcomes(result: Findings, dataset: Dataset, outcomes: Sequence[Outco
 
 def format_picks(result: Findings, pool: Dataset, picks: Picks) -> str:
     drawn, table = Counter(picks.values()), []
-    for rank, pattern in enumerate(result.patterns, 1):
+    for pattern, rank in _ranks(result).items():
         if pattern.direction == "error":
             matches = ~np.isnan(fitness(pattern, pool))
             n_picked = matches[list(picks)].sum() if None in drawn else drawn[pattern]
@@ -68,6 +71,12 @@ def format_picks(result: Findings, pool: Dataset, picks: Picks) -> str:
     if table:
         lines += ["", format_table(["#", "in pool", "picked", "pattern"], table)]
     return "\n".join(lines)
+
+
+def _ranks(result: Findings) -> dict[Pattern, int]:
+    """As in the report, where the steps of a trend share a number."""
+    findings = fold(result.patterns, result.n_rows)
+    return {pattern: finding.rank for finding in findings for pattern in finding.members}
 
 
 def _describe_scores(n_rows: int, mean: float, words: Wording) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 import premise
 from premise import Dataset, Result
+from premise.analysis.apply import gave_the_counts
 from premise.cli import main
 from premise.core.pattern import HeldOut
 
@@ -199,3 +200,59 @@ def test_a_regression_is_fixed_once_the_old_rate_is_back():
     old, new = rows(20, 100), rows(90, 100)
     result = replace(premise.compare(old, new, conditions=["words"], leads=False), dataset=None)
     assert [result.apply(each)["verdict"][0] for each in (old, new)] == ["fixed", "unchanged"]
+
+
+def test_a_weak_pattern_is_unchanged_on_as_many_rows_as_found_it():
+    weak = saved_result(rows(14, 100))
+    verdicts = [weak.apply(rows(*now))["verdict"][0] for now in ((14, 100), (7, 50), (11, 100))]
+    assert verdicts == ["unchanged", "too few rows to tell", "too few rows to tell"]
+
+
+def test_the_steps_of_a_trend_keep_the_number_of_the_report(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    generator = np.random.default_rng(0)
+    lengths = generator.integers(2, 40, 1500)
+    texts = [" ".join(f"w{n}" for n in generator.integers(100, 400, size)) for size in lengths]
+    errors = generator.logistic(size=1500) < (lengths - 25) / 12
+    pd.DataFrame({"text": texts, "error": errors}).to_csv("rows.csv", index=False)
+    premise.explain(premise.load("rows.csv"), conditions=["measures"]).save("r.json")
+    assert main(["apply", "r.json", "rows.csv"]) == 0
+    steps = [line.split()[0] for line in capsys.readouterr().out.splitlines() if "tokens" in line]
+    assert len(steps) > 1 and set(steps) == {"1"}
+
+
+def test_a_slight_move_of_the_expected_rate_hides_no_change():
+    result = replace(
+        saved_result(rows(30, 100, rest=(20, 200))),
+        miner="premise",
+        settings={"covariates": ["length"]},
+    )
+    [outcome] = result.apply(rows(46, 100, rest=(21, 200))).itertuples()
+    assert (outcome.verdict, outcome.gap) == ("worse", "remains")
+    [outcome] = result.apply(rows(46, 100, rest=(36, 200))).itertuples()
+    assert outcome.verdict == "unchanged" and outcome.p_value > 0.05
+
+
+def test_other_scores_in_the_mined_column_are_not_taken_for_the_old_ones():
+    dataset = rows(60, 100)
+    old = dataset.with_scores(dataset.errors * -1.0, False)
+    result = premise.explain(old, conditions=["words"], leads=False)
+    assert gave_the_counts(result, old)
+    assert not gave_the_counts(result, dataset.with_scores(dataset.errors * -2.0, False))
+
+
+def test_three_models_cannot_be_applied_at_once():
+    models = rows(20, 100), rows(90, 100), rows(30, 100)
+    result = premise.compare(*models, conditions=["words"], leads=False)
+    for use in result.apply, lambda pool: result.select(pool, 5):
+        with pytest.raises(premise.InputError, match="run it again on two models"):
+            use(models[0])
+
+
+@pytest.mark.parametrize("name", ["before", "items"])
+def test_a_series_in_another_order_gets_a_warning(name):
+    dataset = rows(60, 100)
+    with pytest.warns(UserWarning, match=f"data and {name} have the same index"):
+        BEFORE.apply(
+            pd.Series(dataset.texts), dataset.errors, **{name: pd.Series(dataset.errors)[::-1]}
+        )
