@@ -76,7 +76,7 @@ def mine(
         seed=seed,
         progress=progress,
     )
-    warn_if_misaligned(texts=texts, items=items)
+    warn_if_misaligned(texts=texts, items=items, covariates=covariates)
     dataset = _with_items(_as_dataset(texts, errors, lowercase), items, independent)
     dataset.check_flags()
     if objective == "label":
@@ -134,7 +134,9 @@ def explain(
         threads=threads,
         progress=progress,
     )
-    warn_if_misaligned(texts=texts, scores=scores, items=items)
+    warn_if_misaligned(
+        texts=texts, scores=scores, items=items, numbers=numbers, covariates=covariates
+    )
     dataset = _as_dataset(texts, errors, lowercase, scores, lower_is_better)
     dataset = _with_numbers(_with_items(dataset, items, independent), numbers)
     return _as_result(explain_with_parts(dataset, options))
@@ -189,7 +191,7 @@ def compare(
     )
     results = [each for each in (old_errors, new_errors, *more) if each is not None]
     models = _as_models(texts, results, scores, lowercase, lower_is_better)
-    warn_if_misaligned(texts=texts, items=items)
+    warn_if_misaligned(texts=texts, items=items, numbers=numbers, covariates=covariates)
     first = _with_numbers(_with_items(models[0], items, independent), numbers)
     for model in models[1:]:
         check_same_rows(first, model)
@@ -213,11 +215,11 @@ def _as_models(
             _as_dataset(each, None, lowercase, None, lower_is_better) for each in (texts, *results)
         ]
     results = results if scores is None else list(scores)
-    if len(results) < 2 or not all(isinstance(each, Iterable) for each in results):
+    if len(results) < 2 or any(isinstance(e, str) or not isinstance(e, Iterable) for e in results):
         raise InputError(
             "a comparison needs two models; give old_errors and new_errors, or scores=(old, new)"
         )
-    warn_if_misaligned(texts=texts, old=results[0], new=results[1])
+    warn_if_misaligned(texts=texts, models=dict(enumerate(results)))
     if scores is not None:
         first = _as_dataset(texts, None, lowercase, results[0], lower_is_better)
         return [first, *(first.with_scores(each, lower_is_better) for each in results[1:])]

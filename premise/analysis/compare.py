@@ -1,5 +1,6 @@
 """Models on the same rows: what changed from the first to each other, and what got worse."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -72,6 +73,17 @@ def name_models(models: Sequence[Dataset], names: Sequence[str] | None) -> dict[
     if isinstance(names, str) or not len(names) == len(set(map(str, names))) == len(models):
         raise InputError(f"names is {names!r:.60}; give {len(models)} different ones, one a model")
     return dict(zip(map(str, names), models, strict=True))
+
+
+def shortened(names: Sequence[str]) -> list[str]:
+    """Paths or nested columns, without the folders and the endings that they all share."""
+    short = list(names)
+    for shared in r"^[^/]*/(?=.)", r"(?<=[^/])\.[^\W\d]\w*$":
+        while (found := {tuple(re.findall(shared, name)) for name in short}) != {()}:
+            if len(found) > 1:
+                break
+            short = [re.sub(shared, "", name) for name in short]
+    return short
 
 
 def check_same_rows(old: Dataset, new: Dataset) -> None:

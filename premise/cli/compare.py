@@ -2,10 +2,13 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 import premise
+from premise.analysis.compare import shortened
 from premise.cli._input import add_input_arguments, load_models
 from premise.cli._search import add_search_arguments, begin_search, write_outputs
+from premise.report.wording import count
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,12 +28,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     options = begin_search(arguments)
     models = load_models(arguments)
-    result = premise.compare(*models.values(), names=list(models), **options)
+    result = premise.compare(*models.values(), names=shortened(list(models)), **options)
+    if arguments.more_files:  # the models' names say which files
+        result = replace(result, source=None)
     write_outputs(result, arguments)
     if not arguments.fail_on_regression:
         return 0
     regressions = result.regressions
     sys.stdout.flush()  # the verdict comes last in a log of both streams
-    for sentence in [f"regression: {each}" for each in regressions] or ["no regression found"]:
+    passed = f"no regression found in {count(result.n_rows, 'row')}"
+    for sentence in [f"regression: {each}" for each in regressions] or [passed]:
         print(f"premise: {sentence}", file=sys.stderr)
     return 1 if regressions else 0

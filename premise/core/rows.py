@@ -204,6 +204,9 @@ def python_values(values: Iterable[Any]) -> Iterable[Any]:
 
 def warn_if_misaligned(**columns: object) -> None:
     """pandas pairs the cells of two Series by their index, and we pair them by position."""
+    for name, each in list(columns.items()):
+        if isinstance(each, Mapping):
+            columns |= {f"{name}[{key!r}]": column for key, column in each.items()}
     indexes = [(name, each.index) for name, each in columns.items() if hasattr(each, "iloc")]  # type: ignore[attr-defined]
     for (name, index), (other, other_index) in pairwise(indexes):
         if not index.equals(other_index) and Counter(index) == Counter(other_index):

@@ -67,7 +67,7 @@ def find_patterns(dataset: Dataset, options: Options, before: Dataset | None = N
         if held_rows is not None:
             held = _sample(dataset.take(held_rows), covariates, before, held_rows)
             patterns, leads = list(map(held.confirm, patterns)), tuple(map(held.confirm, leads))
-    notes = (*_notes(dataset, options), *findings.notes)
+    notes = (*_notes(dataset, options, before), *findings.notes)
     return replace(findings, patterns=tuple(patterns), leads=leads, notes=notes)
 
 
@@ -157,7 +157,7 @@ def _best_first(pattern: Pattern) -> tuple[object, ...]:
     return -round(pattern.gain_bits or 0, 6), pattern.clauses
 
 
-def _notes(dataset: Dataset, options: Options) -> Iterator[str]:
+def _notes(dataset: Dataset, options: Options, before: Dataset | None) -> Iterator[str]:
     n_repeats = len(dataset) - int(dataset.item_ids.max()) - 1
     repeat = f"{n_repeats:,} rows repeat" if n_repeats > 1 else "1 row repeats"
     if n_repeats and options.objective == "paper":
@@ -172,11 +172,15 @@ def _notes(dataset: Dataset, options: Options) -> Iterator[str]:
         )
     is_of_groups = dataset.columns and dataset.columns.groups
     is_of_flags = dataset.scores is None and not is_of_groups
-    if is_of_flags and dataset.n_errors >= _NEARLY_ALL * len(dataset):
-        yield (
-            f"Nearly every row is wrong ({dataset.n_errors:,} of {len(dataset):,}). "
-            f"Before blaming the model, {_SCORER_HINT}."
-        )
+    models = {"": dataset}
+    if before is not None:
+        models = {" under the old model": before, " under the new model": dataset}
+    for whose, model in models.items():
+        if is_of_flags and model.n_errors >= _NEARLY_ALL * len(model):
+            yield (
+                f"Nearly every row is wrong{whose} ({model.n_errors:,} of {len(model):,}). "
+                f"Before blaming the model, {_SCORER_HINT}."
+            )
 
 
 def _check_rows(dataset: Dataset, objective: str, before: Dataset | None) -> None:

@@ -30,6 +30,8 @@ def describe_result(result: Findings, words: Wording) -> Iterator[Block]:
             f"{words.write(overall.mean)} ({new}){sense}."
         )
         yield _describe_change(result, words)
+        if result.before and result.before.columns == result.columns:  # from two files
+            yield wording.describe_flags(result)
     elif summary and words.of_scores:
         mean, interval = words.write(summary.overall.mean), words.span(summary.overall.interval)
         yield f"{source}{rows}, with a mean score of {mean} (95% interval {interval}){sense}."

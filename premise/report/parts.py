@@ -48,6 +48,11 @@ _AMONG = {
     "confusion": "Among the rows of this gold class that were right, or confused in this way.",
     "entities": "Among the entities that were right, or wrong in this way.",
 }
+_KEYS = {
+    "confusion": "Each is set against the right rows of its gold class. "
+    "In brackets: how many of a pattern's rows were confused so.",
+    "entities": "Each is set against the right entities, so its error rates count that kind alone.",
+}
 _SHARE = Column("of all errors")
 _TELLING = Column(
     "set apart by",
@@ -105,7 +110,8 @@ def sections(result: Findings, blocks_of: PartBlocks) -> Iterator[Section]:
             ]
         if kind == "confusion":  # the table names their best patterns, which is enough in text
             own = [*_confusion_matrix(result), *(replace(each, page_only=True) for each in own)]
-        yield Section(_TITLES[kind], [table, *(() if is_whole else own)])
+        key = [_KEYS[kind]] if kind in _KEYS else []
+        yield Section(_TITLES[kind], [*key, table, *(() if is_whole else own)])
         yield from own if is_whole else ()
 
 

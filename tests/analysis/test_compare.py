@@ -4,6 +4,7 @@ import pytest
 
 import premise
 from premise import Dataset, InputError, Result
+from premise.analysis.compare import shortened
 from premise.cli import main
 
 RANDOM = np.random.default_rng(0)
@@ -78,6 +79,7 @@ def test_further_models_are_set_against_the_first(tmp_path):
     [
         ((TEXTS, OLD), {}, "needs two models"),
         ((TEXTS,), {"scores": OLD * 1.0}, "needs two models"),
+        ((TEXTS,), {"scores": pd.DataFrame({"a": OLD, "b": TWIN})}, r"scores=\(old, new\)"),
         ((TEXTS, OLD, OLD[1:]), {}, "600 texts but 599"),
         ((TEXTS, OLD, TWIN), {"scores": (OLD, TWIN)}, "not both"),
         ((TEXTS, OLD, TWIN), {"names": ["a", "a"]}, "2 different ones"),
@@ -101,8 +103,41 @@ def test_the_gate_from_columns_and_from_files(tmp_path, monkeypatch, capsys):
 
     assert status("all.csv --error old --error new") == 0
     assert status("all.csv --error old --error twin --fail-on-regression") == 0
+    assert "no regression found in 600 rows" in capsys.readouterr().err
     assert status("all.csv --error old --error new --fail-on-regression") == 1
     assert "rows of: w7" in capsys.readouterr().err
     assert status("a.csv b.csv --id id --fail-on-regression") == 1
-    assert "3 of its 600 rows are left out" in capsys.readouterr().err
+    out, err = capsys.readouterr()
+    assert "3 of its 600 rows are left out" in err and "b is worse than a" in err
+    assert out.startswith("597 rows.") and "A row is an error where 'error' is true." in out
     assert status("all.csv --error old") == 2
+
+
+@pytest.mark.parametrize(
+    ("names", "short"),
+    [
+        ("/runs/a/out.jsonl.gz /runs/b/out.jsonl.gz", "a/out b/out"),
+        ("6b.is_correct 175b.is_correct", "6b 175b"),
+        ("llama-3.1 qwen-2.1", "llama-3.1 qwen-2.1"),
+        ("a.csv a.tsv", "a.csv a.tsv"),
+        ("runs/ runs/new/", "runs/ runs/new/"),
+        ("judge.old judge.new", "judge.old judge.new"),
+    ],
+)
+def test_names_lose_what_they_share(names, short):
+    assert shortened(names.split()) == short.split()
+
+
+@pytest.mark.parametrize("which", ["old", "new"])
+def test_either_model_may_have_a_broken_scorer(which):
+    errors = {"old_errors": OLD, "new_errors": OLD, f"{which}_errors": np.ones(600, bool)}
+    [note] = premise.compare(TEXTS, **errors, **WORDS).notes
+    assert note.startswith(f"Nearly every row is wrong under the {which} model (600 of 600)")
+
+
+@pytest.mark.parametrize("name", ["models", "numbers", "covariates"])
+def test_a_series_in_another_order_gets_a_warning(name):
+    backwards = pd.Series(TWIN * 1)[::-1]
+    more, options = ([backwards], {}) if name == "models" else ([], {name: {"x": backwards}})
+    with pytest.warns(UserWarning, match=rf"texts and {name}\[.*same index in different orders"):
+        premise.compare(pd.Series(TEXTS), OLD, TWIN, *more, **options, **WORDS)
