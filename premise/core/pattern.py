@@ -27,6 +27,8 @@ class Effect:
     n_items: int
     expected: float | None = field(default=None, metadata=OMIT_DEFAULT)
     """What the covariates and the other patterns predict for these rows."""
+    expected_without_trend: float | None = field(default=None, metadata=OMIT_DEFAULT)
+    """For a step of a trend: the same, without the further steps that lie inside it."""
     before: float | None = field(default=None, metadata=OMIT_DEFAULT)
     """In a comparison, the old model's mean, and the rows that got worse and better."""
     n_worse: int | None = field(default=None, metadata=OMIT_DEFAULT)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from os import PathLike
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -115,6 +116,8 @@ def _model_names(sources: Sequence[Any], flags: Sequence[Outcomes]) -> list[str]
             str(source) if isinstance(source, str | PathLike) else f"table {number}"
             for number, source in enumerate(sources, 1)
         ]
+        short = [PurePath(name).name for name in names]
+        names = short if len(set(short) - {""}) == len(names) else names
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InputError(f"{repeated[0]!r} is given twice; give a different one for each model")
     return names

@@ -24,6 +24,7 @@ from premise.report.document import (
 )
 from premise.report.examples import Examples
 from premise.report.folding import Finding, effect_of, excess_of, expected_of
+from premise.report.notation import class_members, topic_words
 from premise.report.wording import Wording, bits, capitalised, count, p_value
 
 Mask = NDArray[np.bool_]
@@ -32,8 +33,8 @@ ROWS = Column("rows")
 _RANK = Column("#")
 _PATTERN = Column(
     "pattern",
-    "Holds where a row has all its parts, which & joins, in any order. (a | b) means exactly one "
-    "of the two. A trend is several cuts of one measure, with the figures of the one named.",
+    "Holds in a row that has all its parts, which & joins. Words with a space between them are a "
+    "phrase, and column:word is a word in that column.",
     "name",
 )
 _INTERVAL = Column(
@@ -43,8 +44,16 @@ _EXCESS = Column(
     "excess", "Rows times the gap to the expected rate: the number that the pattern accounts for."
 )
 _SHIFT = Column("shifts the mean", "How far the gap to the expected score moves the overall mean.")
-_BITS = Column("bits", "The evidence: bits saved, given the other patterns. It sets the order.")
-_P = Column("p", "One-sided, for the pattern alone, and not corrected for the search.")
+_BITS = Column(
+    "bits",
+    "The evidence, which sets the order: how much shorter the data can be written down with this "
+    "pattern than with the others alone, after the cost of naming it.",
+)
+_P = Column(
+    "p",
+    "How often chance alone gives a gap this large. It is one-sided, for the pattern alone, and "
+    "not corrected for the many that were tried.",
+)
 _HELD_OUT = Column(
     "held out", "Confirmed if p is below 0.05 on rows that the search did not see.", "words"
 )
@@ -59,8 +68,11 @@ class Entries:
     prefix: str
     """Keeps the anchors of a part apart from those of the whole."""
 
-    def table(self, findings: Sequence[Finding], axis: Axis, *, leads: bool = False) -> Table:
-        return Table([self._entry(each, leads) for each in findings], axis, searchable=True)
+    def table(
+        self, findings: Sequence[Finding], axis: Axis, legend: str, *, leads: bool = False
+    ) -> Table:
+        entries = [self._entry(each, leads) for each in findings]
+        return Table(entries, axis, searchable=True, legend=legend)
 
     def axis(self, findings: Sequence[Finding]) -> Axis:
         marks = [_mark(self.facing(each)[0]) for each in findings if each.head.n_rows]
@@ -149,6 +161,7 @@ class Entries:
             "weak" if is_lead else head.direction,
             _mark(effect) if head.n_rows else None,
             partial(self._detail, finding),
+            class_members(head),
             anchor="" if is_lead else self.anchor(finding),
         )
 
@@ -171,7 +184,7 @@ class Entries:
 
     def _detail(self, finding: Finding) -> Detail:
         head, dataset, words = finding.head, self.result.dataset, self.words
-        effect, facts = effect_of(head), {}
+        effect, facts = effect_of(head), dict(topic_words(head))
         if words.models:
             facts[f"95% interval for {words.models[1]}"] = [words.span(effect.interval)]
         elif not (words.of_scores or self.result.groups):

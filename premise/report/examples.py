@@ -162,7 +162,7 @@ class Examples:
 
     def _labels(self, row: int) -> list[tuple[str, str]]:
         columns = self.rows.columns
-        mined = columns.mined if columns else ()
+        shown = columns.mined if columns else ()
         cells = {name: column[row] for name, column in self.rows.cells.items()}
         if columns and columns.gold in cells and columns.pred in cells:
             text, gold, pred = self.rows.texts[row], cells[columns.gold], cells[columns.pred]
@@ -170,14 +170,21 @@ class Examples:
                 isinstance(each, list) and len(each) == len(text) for each in (text, gold, pred)
             ):
                 differences = _tag_differences(text, gold, pred, columns.entities)
-                return [("tags that differ", shorten(differences))] if differences else []
-        return [(name, shorten(_as_string(cells[name]))) for name in cells if name not in mined]
+                whose = f" in {list(self.outcomes)[-1]}" if len(self.outcomes) > 1 else ""
+                return [(f"tags that differ{whose}", shorten(differences))] if differences else []
+        if columns and columns.pred and len(self.outcomes) > 1:  # each model has its own
+            shown = (*shown, columns.pred)
+        return [(name, shorten(_as_string(cells[name]))) for name in cells if name not in shown]
 
 
 def _outcome(dataset: Dataset, row: int) -> str:
     if dataset.scores is not None:
         return f"{dataset.scores[row]:.6g}"
-    return "wrong" if dataset.errors[row] else "right"
+    verdict = "wrong" if dataset.errors[row] else "right"
+    predictions = dataset.cells.get(dataset.columns.pred or "") if dataset.columns else None
+    if predictions is None or isinstance(predictions[row], list):
+        return verdict
+    return f"{verdict} ({shorten(str(predictions[row]))})"
 
 
 def _tag_differences(tokens: Text, gold: Sequence[str], pred: Sequence[str], entities: bool) -> str:

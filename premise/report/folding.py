@@ -15,6 +15,8 @@ from premise.core.rows import Rows
 
 _WIDEST_HEAD = 0.8
 """Of the rows. A wider cut would credit nearly all of them with their gap to a handful."""
+BROAD = 0.25
+"""Of the rows. To be under a finding that holds in more says little about one row."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,8 @@ class Finding:
     def effect(self) -> Effect:
         """The head's, with the mean expected without any of the cuts that lie inside it."""
         own = effect_of(self.head)
-        alike = (each for each in self.members if each.direction == self.head.direction)
-        inner = (each for each in alike if each.n_rows < self.head.n_rows)
-        more = sum(excess_of(effect_of(each), each.n_rows) for each in inner)
-        return replace(own, expected=expected_of(own) - more / self.head.n_rows) if more else own
+        flat = own.expected_without_trend
+        return own if flat is None else replace(own, expected=flat)
 
     @property
     def excess(self) -> float:
@@ -116,14 +116,18 @@ class Attribution:
     """In the rows of some finding, but to be expected without it."""
     unexplained: NDArray[np.bool_]
     """The bad rows where no finding holds."""
+    only_broadly: NDArray[np.bool_]
+    """Those where only broad ones do."""
 
 
 def attribute(findings: Sequence[Finding], rows: Rows, bad: NDArray[np.bool_]) -> Attribution:
     """A finding's excess is spread over its bad rows, and each row counts its largest share."""
-    covered, claimed = np.zeros(len(rows), bool), np.zeros(len(rows))
+    covered, narrowly = np.zeros((2, len(rows)), bool)
+    claimed = np.zeros(len(rows))
     for finding in findings:
         own = np.flatnonzero(finding.head.cover(rows) & bad)
         covered[own] = True
+        narrowly[own] |= finding.head.n_rows <= BROAD * len(rows)
         claimed[own] = np.maximum(claimed[own], min(1, finding.excess / max(len(own), 1)))
     n_excess = float(claimed.sum())
-    return Attribution(n_excess, int(covered.sum()) - n_excess, bad & ~covered)
+    return Attribution(n_excess, int(covered.sum()) - n_excess, bad & ~covered, covered & ~narrowly)

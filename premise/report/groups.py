@@ -17,7 +17,7 @@ from premise.core.pattern import Direction
 from premise.report.document import Block, Cell, Column, Detail, Entry, Quoted, Table, Tone
 from premise.report.entries import Entries, Mask, number_cell
 from premise.report.wording import p_value
-from premise.stats.counts import fisher_p_values
+from premise.stats.counts import fisher_p_values, wilson_interval
 
 _ALPHA = 0.025
 """For each of the two groups."""
@@ -72,7 +72,9 @@ def _significant_words(dataset: Dataset, own: Mask) -> list[tuple[Clause, float]
         return []
     n_own = np.full(len(best), own.sum())
     p = fisher_p_values(hits[best], totals[best], n_own, len(rows)) * np.count_nonzero(totals)
-    found = [at for at in np.argsort(p, kind="stable") if p[at] < _ALPHA]
+    # By p alone, "the" and "of" would come before the words that only this group uses.
+    purity = [wilson_interval(hits[word], totals[word])[0] for word in best]
+    found = [at for at in np.argsort(np.negative(purity), kind="stable") if p[at] < _ALPHA]
     return [(Clause((dataset.vocabulary[best[at]],)), float(p[at])) for at in found]
 
 

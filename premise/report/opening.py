@@ -99,7 +99,7 @@ def _describe_trend(entries: Entries, finding: Finding, trend: Trend | None) -> 
     return (
         f"The {words.rate} {'rises' if rises else 'falls'} with ",
         Quoted(cut.label),
-        f", from {first.text} ({first.label}) to {last.text} ({last.label}).",
+        f": it is {first.text} at {first.label}, and {last.text} at {last.label}.",
         _describe_excess(entries, finding),
     )
 
@@ -131,7 +131,8 @@ def describe_attribution(shares: Attribution, n_patterns: int) -> Iterator[Block
     n_excess, n_outside = round(shares.n_excess), int(shares.unexplained.sum())
     n_expected = round(shares.n_excess + shares.n_expected) - n_excess
     n_errors = n_excess + n_expected + n_outside
-    who = "This pattern accounts" if n_patterns == 1 else f"The {n_patterns:,} patterns account"
+    who = f"Counting each row once, the {n_patterns:,} patterns account"
+    who = "This pattern accounts" if n_patterns == 1 else who
     yield (
         f"{who} for about {n_excess:,} of the {count(n_errors, 'error')} "
         f"({percent(n_excess / n_errors)}). Another {n_expected:,} were to be expected in those "

@@ -55,6 +55,13 @@ class _PageData:
     details: list[dict[str, Any]] = field(default_factory=list)
     further: list[list[Any]] = field(default_factory=list)
     lists: list[tuple[Iterator[Example], list[Example]]] = field(default_factory=list)
+    legends: set[str] = field(default_factory=set)
+
+    def is_new(self, legend: str) -> bool:
+        """True only for the first table that has it."""
+        is_new = legend not in self.legends
+        self.legends.add(legend)
+        return is_new
 
     def add_detail(self, make: Callable[[], Detail], aliases: Sequence[str] = ()) -> int:
         detail, sides = make(), []

@@ -40,7 +40,12 @@ _TITLES = {
 }
 _NAMES = {
     "confusion": Column("gold -> predicted", role="name"),
-    "entities": Column("kind", role="name"),
+    "entities": Column(
+        "kind",
+        "A missed entity overlaps no predicted one, and a spurious one no gold one. In patterns, "
+        "before and after are the tokens beside the entity.",
+        "name",
+    ),
     "model": Column("old -> new", role="name"),
     "group": Column("group", role="name"),
 }
@@ -168,7 +173,9 @@ def _pairs(listed: Sequence[Part]) -> Table:
         entries.append(Entry(cells, tone, mark, _rows(part.findings)))
     marks = [entry.mark for entry in entries if entry.mark]
     ends = [end for mark in marks for end in (*mark.interval, mark.start)]
-    return Table(entries, Axis.around(ends if words.of_scores else [0, *ends], words.tick))
+    axis = Axis.around(ends if words.of_scores else [0, *ends], words.tick)
+    legend = f"The stroke is the old {words.rate}, and the dot the new one with its 95% interval."
+    return Table(entries, axis, legend=legend)
 
 
 def _confusion_matrix(result: Findings) -> Iterator[Section]:

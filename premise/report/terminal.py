@@ -1,6 +1,7 @@
 """Documents and tables as plain text, the same on a terminal and in a pipe."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import call
 
 from premise.report.document import (
     Block,
@@ -23,12 +24,11 @@ def to_text(document: Document) -> str:
     return "\n".join(_lines([*document.opening, *document.sections])).strip("\n")
 
 
-def format_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """Columns are flush right but for the last, which may run to any length and is never cut."""
+def format_table(header: Sequence[str], rows: Sequence[Sequence[str]], n_left: int = 1) -> str:
+    """Columns are flush right but for the last `n_left`. The very last is never padded or cut."""
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    return "\n".join(
-        "  ".join([*map(str.rjust, row[:-1], widths), row[-1]]) for row in (header, *rows)
-    )
+    pads = [str.rjust] * (len(header) - n_left) + [str.ljust] * (n_left - 1)
+    return "\n".join("  ".join([*map(call, pads, row, widths), row[-1]]) for row in (header, *rows))
 
 
 def _lines(blocks: Iterable[Block]) -> Iterator[str]:
@@ -56,8 +56,16 @@ def _sentence(prose: Prose) -> str:
 
 
 def _table(table: Table) -> str:
-    columns = sorted(table.columns, key=lambda column: column.role == "name")
+    """The user's own words may be of any length, so they come after the figures."""
+    quoting = {
+        column
+        for entry in table.entries
+        for column, cell in entry.cells.items()
+        if column.role == "name" or any(isinstance(span, Quoted) for span in spans(cell.text))
+    }
+    columns = sorted(table.columns, key=quoting.__contains__)
     return format_table(
         [printable(column.heading) for column in columns],
         [[printable(plain(each.cells[name].text)) for name in columns] for each in table.entries],
+        max(len(quoting), 1),
     )

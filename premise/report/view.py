@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from premise.core.conditions import Clause
 from premise.core.findings import Findings
@@ -23,8 +23,9 @@ from premise.report.document import (
 )
 from premise.report.entries import Entries
 from premise.report.examples import MOST_ROWS
-from premise.report.folding import Attribution, Finding, attribute, fold
+from premise.report.folding import BROAD, Attribution, Finding, attribute, fold
 from premise.report.groups import further_words, word_blocks
+from premise.report.notation import terms_of
 from premise.report.trends import trends_of
 from premise.report.wording import bits, wording_of
 
@@ -43,6 +44,7 @@ def result_document(result: Findings) -> Document:
         parts.title(result) or view.words.title,
         [*opening.describe_result(result, view.words)],
         [*sections, *own, *parts.sections(result, _part_blocks), *view.closing()],
+        terms_of(result),
         footer=f"Patterns show association, not cause. {_describe_settings(result)}",
     )
 
@@ -89,16 +91,14 @@ class _View:
             title, cautions = self._heading(direction, findings)
             blocks: list[Block] = [*cautions]
             if findings:
-                blocks.append(
-                    replace(self.entries.table(findings, self._axis), legend=self._legend)
-                )
+                blocks.append(self.entries.table(findings, self._axis, self._legend))
             further = (each.rank for each in findings if each not in self._best)
             blocks += [self._trends[rank] for rank in further if rank in self._trends]
             blocks += word_blocks(self.entries, self._further_words.get(direction, {}), direction)
             if blocks:
                 yield Section(title, blocks)
         if self.leads and not self.is_brief:
-            table = self.entries.table(self.leads, self._axis, leads=True)
+            table = self.entries.table(self.leads, self._axis, self._legend, leads=True)
             yield Section(
                 "Leads, which may be chance", [opening.describe_leads(self.result), table]
             )
@@ -112,19 +112,26 @@ class _View:
             sides: Callable[[], list[Side]] = entries.sides
             title = "Rows drawn at random"
         else:
-            title, rows = f"{words.bad_rows} outside the patterns", self._attribution.unexplained
-
-            def sides() -> list[Side]:
-                return entries.sides(rows)[:1]
-
+            title = f"{words.bad_rows} outside the patterns"
+            sides = partial(self._unexplained, self._attribution)
         listed = RowList(title, lambda: Detail(sides(), note=entries.examples.note))
         yield Section(title, [listed], page_only=True)
+
+    def _unexplained(self, shares: Attribution) -> list[Side]:
+        """A broad pattern, such as long texts, may leave no row outside and yet explain few."""
+        lists = {"Under no pattern": shares.unexplained}
+        if shares.only_broadly.any():
+            lists[f"Only under patterns that hold in over {BROAD:.0%} of all rows"] = (
+                shares.only_broadly
+            )
+        return [replace(self.entries.sides(rows)[0], title=title) for title, rows in lists.items()]
 
     def _typical(self) -> Iterator[Prose]:
         for direction in self._sides:
             title = self.words.error if direction == "error" else self.words.correct
             best = [each.head for each in self._trusted(direction)]
-            names = map(str, [*best, *self._further_words[direction]][:_NAMED])
+            words = list(self._further_words[direction])
+            names = map(str, [*best[:_RANKED], *words, *best[_RANKED:]][:_NAMED])
             yield f"{title}: ", *(joined(names, ", ") or ["nothing found"]), "."
 
     @cached_property

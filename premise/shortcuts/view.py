@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import starmap
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
@@ -20,7 +21,9 @@ from premise.report.document import (
     Document,
     Entry,
     Example,
+    Prose,
     Quoted,
+    Ranking,
     Section,
     Side,
     Table,
@@ -34,6 +37,9 @@ from premise.shortcuts.phrases import FoldedRules, Words, fold_rules
 from premise.shortcuts.replacements import EITHER_ARTICLE, Rewrite, RewriteOutcome, split_at
 from premise.shortcuts.rules import ALPHA, MinedRules, Rule
 
+Tables = dict[str, list[FoldedRules]]
+"""The phrases under each title."""
+
 UNVERIFIED = (
     "Automatic rewrites are unverified: nobody has checked that they are grammatical, or that "
     "they keep or turn the meaning. Read the rewritten texts before you trust a rate."
@@ -44,6 +50,7 @@ TERMS = {
 }
 _FILLED_TO = 25
 """A table with fewer significant phrases is filled up with the next best."""
+_RANKED = 3
 _PARTS_SHOWN = 3
 _COMMONEST_TAGS = 12
 
@@ -127,10 +134,16 @@ def rules_document(
     top: int | None = None,
 ) -> Document:
     supports = ", ".join(f"{label} {share:.2g}" for label, share in rules.min_support.items())
+    tables = _tables(rules)
     return Document(
         "Phrases that give a label away",
         describe_rules(rules),
-        [*rule_sections(rules, examples, top), *_tag_section(rules), *rewrite_section(outcomes)],
+        [
+            *_strongest(tables),
+            *_sections(tables, examples, top),
+            *_tag_section(rules),
+            *rewrite_section(outcomes),
+        ],
         TERMS,
         footer=f"Sequences of up to {count(rules.max_length, 'token')}"
         f"{', lower-cased' * rules.lowercase}. Minimum support: {supports}. "
@@ -159,21 +172,51 @@ def describe_rules(rules: MinedRules) -> list[str]:
     return lines
 
 
-def rule_sections(
-    rules: MinedRules, examples: RuleExamples | None = None, top: int | None = None
-) -> Iterator[Section]:
-    """Without `top`, every significant rule is in them."""
+def rule_sections(rules: MinedRules) -> Iterator[Section]:
+    return _sections(_tables(rules), None, None)
+
+
+def _tables(rules: MinedRules) -> Tables:
     titles = [
         f"{kind} for {name}" for kind in ("Rules", "Rules with tags") for name in rules.label_counts
     ]
     leaning = "Frequent under several labels, yet leaning to one"
-    tables: dict[str, list[FoldedRules]] = {title: [] for title in [*titles, leaning]}
+    tables: Tables = {title: [] for title in [*titles, leaning]}
     for phrase in fold_rules(rules.rules):
         kind = "Rules with tags" if phrase.head.tag_positions else "Rules"
         tables[f"{kind} for {phrase.head.label}"].append(phrase)
     tables[leaning] = fold_rules(
         rule for rule in rules.neutral if rule.significant and not rule.tag_positions
     )
+    return tables
+
+
+def _strongest(tables: Tables) -> Iterator[Section]:
+    """A few cues that share no word, whether or not they are frequent under one label only."""
+    every = (phrase for phrases in tables.values() for phrase in phrases)
+    worded = (each for each in every if each.head.significant and not each.head.tag_positions)
+    sentences: dict[str, Prose] = {}
+    used: set[str] = set()
+    for phrase in sorted(worded, key=lambda each: each.head.p_corrected):
+        rule, words = phrase.head, {word for part in phrase.parts for word in part}
+        if len(sentences) < _RANKED and not used & words:
+            used |= words
+            said = f"{percent(rule.confidence)} of its {count(rule.count, 'row')} are {rule.label}"
+            sentences[_anchor(rule)] = *_name(phrase), f": {said}."
+    if sentences:
+        yield Section("The strongest cues", [Ranking(sentences)])
+
+
+def _anchor(rule: Rule) -> str:
+    return f"phrase-{quote(' '.join(rule.sequence), errors='replace')}" * (not rule.tag_positions)
+
+
+def _name(phrase: FoldedRules) -> tuple[str, ...]:
+    return joined((" ".join(part) for part in phrase.parts[:_PARTS_SHOWN]), " & ")
+
+
+def _sections(tables: Tables, examples: RuleExamples | None, top: int | None) -> Iterator[Section]:
+    """Without `top`, every significant rule is in them."""
     for title, phrases in tables.items():
         listed = [
             phrase
@@ -237,14 +280,13 @@ def _describe_listed(listed: Sequence[FoldedRules], n_phrases: int) -> str:
     n_rules = sum(counts) if listed[0].head.tag_positions else worded
     note = f"{count(n_rules, 'significant rule')}, in {count(sum(map(bool, counts)), 'phrase')}."
     if left_out := n_phrases - len(listed):
-        note += f" Of those that are not significant, {left_out:,} are only in the saved rules."
+        note += f" The saved rules have {count(left_out, 'more phrase')}, none of them significant."
     return note
 
 
 def _entry(phrase: FoldedRules, examples: RuleExamples | None) -> Entry:
     rule = phrase.head
-    name = joined((" ".join(part) for part in phrase.parts[:_PARTS_SHOWN]), " & ")
-    cells = {_PHRASE: Cell(name), _ROWS: Cell(f"{rule.count:,}", rule.count)}
+    cells = {_PHRASE: Cell(_name(phrase)), _ROWS: Cell(f"{rule.count:,}", rule.count)}
     if rule.neutral:
         cells[_LEANS] = Cell(rule.label)
     cells[_SUPPORT] = Cell(f"{rule.support:.2%}", rule.support)
@@ -261,7 +303,8 @@ def _entry(phrase: FoldedRules, examples: RuleExamples | None) -> Entry:
         if [member.sequence] != phrase.parts and (member.significant or not rule.significant)
     ]
     detail = partial(_detail, phrase, examples)
-    return Entry(cells, "" if rule.significant else "weak", detail=detail, aliases=aliases)
+    tone: Tone = "error" if rule.significant else "weak"
+    return Entry(cells, tone, detail=detail, aliases=aliases, anchor=_anchor(rule))
 
 
 def _alias(member: Rule, head: Rule) -> str:

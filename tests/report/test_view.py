@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 
 import premise
+from premise.conditions.classes import WordClass
 from premise.conditions.measures import Range
 from premise.core.counting import count_pattern
 from premise.core.pattern import Effect, HeldOut
-from premise.report.document import Table, Trend, plain, walk
+from premise.report.document import RowList, Table, Trend, plain, walk
+from premise.report.examples import Examples
 from premise.report.folding import attribute, fold
 from premise.report.groups import further_words
 from premise.report.view import result_document
@@ -105,16 +107,17 @@ def test_nested_cuts_are_one_finding_with_the_rate_along_the_measure():
     errors = np.tile(np.arange(100), 4) < np.repeat([5, 20, 40, 70], 100)
     dataset = premise.Dataset.from_texts([[f"w{n}"] * k for n, k in enumerate(lengths)], errors)
 
-    def cut(direction, expected, **ends):
+    def cut(direction, expected, flat=None, **ends):
         condition = Range("tokens", **ends)
         own = errors[condition.holds(dataset)]
         effect = Effect(mean=own.mean(), interval=(0, 1), n_items=len(own), expected=expected)
+        effect = replace(effect, expected_without_trend=flat)
         counts = {"n_errors": int(own.sum()), "n_correct": int((~own).sum())}
         blank = count_pattern(dataset, [])
         changes = {"other_conditions": (condition,), "direction": direction, "effect": effect}
         return replace(blank, **counts, **changes)
 
-    cuts = cut("error", 0.4, low=6), cut("correct", 0.2, high=2), cut("error", 0.35, low=4)
+    cuts = cut("error", 0.4, low=6), cut("correct", 0.2, high=2), cut("error", 0.35, 0.2, low=4)
     result = premise.Result.of(dataset, cuts, miner="test")
     (table,), (trend,) = blocks(result, Table), blocks(result, Trend)
     assert len(table.entries) == 1
@@ -122,13 +125,46 @@ def test_nested_cuts_are_one_finding_with_the_rate_along_the_measure():
     figures = [cells[name] for name in ("rows", "error rate", "expected", "excess")]
     assert figures == ["200", "55.0%", "20.0%", "+70"]
     assert trend.sentence == "Error rate by tokens: 5.0% at 2; 20.0% at 4; 40.0% at 6; 70.0% at 8."
-    assert "rises with `tokens`, from 5.0% (2) to 70.0% (8). That accounts for about 70" in str(
-        result
-    )
+    assert "rises with `tokens`: it is 5.0% at 2, and 70.0% at 8. That accounts" in str(result)
     nearly_all = cut("error", 0.1, low=0)
     assert fold([nearly_all, *cuts], 400)[0].excess == pytest.approx(70)
     too_short = cut("error", 0.01, high=2)
     assert len(fold([*cuts, too_short], 400)) == 2
+
+
+def test_a_steep_trend_is_set_against_its_lowest_step():
+    """The steps' own excesses add up to more errors than there are."""
+    lengths = np.repeat([2, 4, 6, 8, 10], 1000)
+    errors = np.tile(np.arange(1000), 5) < np.repeat([10, 30, 90, 250, 550], 1000)
+    texts = [["w"] * length for length in lengths]
+    result = premise.explain(texts, errors, conditions=["measures"], independent=True)
+    (finding,) = fold(result.patterns, result.n_rows)
+    assert len(finding.members) >= 3
+    outside = errors[~finding.head.cover(result.dataset)].mean()
+    assert finding.effect.expected == pytest.approx(outside, abs=0.005)
+
+
+def test_errors_under_a_broad_pattern_alone_can_be_read_too():
+    result = counted({"the": (300, 500), "the pin": (10, 0), "a": (7, 183)}, "the", "pin")
+    (listed,) = blocks(result, RowList)
+    assert [side.n_rows for side in listed.detail().sides] == [7, 300]
+
+
+def test_the_terms_explain_the_notation_in_use_and_an_entry_lists_a_whole_class():
+    result = counted({"red": (9, 1), "a": (10, 80)}, "red")
+    assert result_document(result).terms == {}
+    colours = WordClass(("red", "blue", "green", "pink", "grey", "mauve"))
+    pattern = replace(result.patterns[0], clauses=(), other_conditions=(colours,))
+    result = replace(result, patterns=(pattern,))
+    assert list(result_document(result).terms) == ["(a | b ...)"]
+    assert "mauve" not in str(result) and "mauve" in blocks(result, Table)[0].entries[0].aliases
+
+
+def test_the_examples_of_a_comparison_give_each_models_prediction():
+    table = {"text": ["pin", "fee"], "gold": ["a", "b"], "v1": ["a", "a"], "v2": ["b", "b"]}
+    old, new = (premise.load(table, gold="gold", pred=name) for name in ("v1", "v2"))
+    (example,) = Examples(new, {"v1": old, "v2": new}).of(np.array([True, False]), [])
+    assert example.labels == [("v1", "right (a)"), ("v2", "wrong (b)"), ("gold", "a")]
 
 
 def test_two_groups_are_treated_alike():

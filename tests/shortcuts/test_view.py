@@ -4,7 +4,7 @@ import pytest
 
 from premise import shortcuts
 from premise.io.tables import read_table
-from premise.report.document import Table, plain, walk
+from premise.report.document import Ranking, Table, plain, walk
 from premise.shortcuts.view import RuleExamples, rules_document
 
 REVIEWS = Path(__file__).parents[2] / "examples" / "reviews.csv"
@@ -51,6 +51,16 @@ def test_examples_show_their_label_and_the_phrase(reviews):
     for example in own.examples:
         assert example.labels == [("label", table["label"].iloc[example.row - 1])]
         assert "wanted" in " ".join(example.fields[0][1][1::2]).lower()
+
+
+def test_the_opening_names_the_strongest_cue_once_though_it_is_no_rule():
+    texts = [f"a{n} is only b{n}" if n % 2 else f"a{n} only b{n}" for n in range(60)]
+    texts += [f"c{n} only" if n < 3 else f"c{n}" for n in range(60)]
+    rules = shortcuts.mine(texts, ["no"] * 60 + ["yes"] * 60, min_support=0.05)
+    assert "only" in map(str, rules.neutral) and "is only" in map(str, rules.rules)
+    (ranking,) = (each for each in walk(rules_document(rules).sections) if type(each) is Ranking)
+    assert list(map(plain, ranking.sentences.values())) == ["only: 95.2% of its 63 rows are no."]
+    assert set(ranking.sentences) <= {entry.anchor for entry in entries(rules)}
 
 
 def test_long_texts_are_cut(tmp_path):

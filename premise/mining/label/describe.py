@@ -35,6 +35,22 @@ def rows_where(dataset: Dataset, conditions: Sequence[Condition]) -> RowList:
     return unsigned(np.flatnonzero(holds))
 
 
+def _inner_steps(outer: Found, found: Sequence[Found], weights: Floats) -> Floats | None:
+    """What the narrower cuts of the same trend add to the logit of each of its rows."""
+
+    def trend(each: Found) -> tuple[bool, set[object]]:
+        return each.weight > 0, {part.terms if part.is_cut else part for part in each.conditions}
+
+    if not any(part.is_cut for part in outer.conditions):
+        return None
+    steps = [
+        weight * np.isin(outer.rows, each.rows)
+        for each, weight in zip(found, weights, strict=True)
+        if len(each.rows) < len(outer.rows) and trend(each) == trend(outer)
+    ]
+    return np.sum(steps, axis=0) if steps else None
+
+
 @dataclass(frozen=True)
 class Sample:
     """Rows with all that is needed to judge a pattern on them."""
@@ -57,7 +73,9 @@ class Sample:
             plain = Regression(self.target, self.covariates.intercept_only(), covers).fit().weights
         patterns = [
             replace(
-                self._pattern(each, logits[each.rows] - weights[place]),
+                self._pattern(
+                    each, logits[each.rows] - weights[place], _inner_steps(each, found, weights)
+                ),
                 clause_bits=self._clause_bits(found, place, fit.weights, fit.bits),
                 weight=round(float(plain[1 + place]), 6),
             )
@@ -103,10 +121,15 @@ class Sample:
         outcome = HeldOut(n_errors=n_errors, n_correct=n_correct, p_value=p, mean=mean)
         return replace(pattern, held_out=outcome)
 
-    def _pattern(self, found: Found, logits_without: Floats) -> Pattern:
+    def _pattern(
+        self, found: Found, logits_without: Floats, inner_steps: Floats | None = None
+    ) -> Pattern:
         dataset, rows = self.dataset, found.rows
         clauses = tuple(each.tokens for each in found.conditions if isinstance(each, Clause))
         effect = self.effect(rows, round(float(self.target.expected(logits_without).mean()), 9))
+        if inner_steps is not None:
+            flat = self.target.expected(logits_without - inner_steps).mean() + (effect.before or 0)
+            effect = replace(effect, expected_without_trend=round(float(flat), 9))
         excess = (effect.mean - (effect.expected or 0)) * len(rows)
         if dataset.scores is not None and not dataset.lower_is_better:
             excess = -excess

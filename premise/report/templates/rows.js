@@ -81,7 +81,7 @@ function makeSide([title, tone, total, examples]) {
 }
 
 function drawDetail(container, name, { sides: lists, facts, note, aliases }) {
-  const every = aliases.length ? [...facts, ["Folded into this entry", [aliases.join(" · ")]]] : facts;
+  const every = aliases.length ? [...facts, ["Includes", [aliases.join(" · ")]]] : facts;
   const terms = every.map(([term, lines]) => make("div", {}, make("dt", {}, term), ...lines.map((line) => make("dd", {}, line))));
   if (terms.length) container.append(make("dl", { className: "facts" }, ...terms));
   if (note) container.append(make("p", { className: "note" }, note));

@@ -1,0 +1,58 @@
+"""How patterns are written, for the list of terms, and what their names leave out."""
+
+from collections.abc import Iterator
+
+from premise.conditions.classes import WordClass
+from premise.conditions.topics import Topic
+from premise.core.conditions import Clause
+from premise.core.findings import Findings
+from premise.core.pattern import Pattern
+from premise.report.folding import fold
+
+_TOPIC_WORDS = 20
+_KINDS = {
+    "clause": ("(a | b)", "Exactly one of these words."),
+    "class": ("(a | b ...)", "Any word of a class of similar words. The entry lists them all."),
+    "topic": (
+        "topic(a, b, c)",
+        "Texts on one subject, named by its most typical words. A row need not have those.",
+    ),
+    "absence": ('without "a"', "Rows that lack this token."),
+    "gold": ("column=a", "Rows with this value in that column."),
+    "range": ("a > 5", "A range of a number, such as how many tokens a text has."),
+}
+_TREND = (
+    "Several cuts of one measure, each a step up or down. Its entry has the rows of the cut that "
+    "is named, and the effect of all the steps within it."
+)
+_ITEM = "Rows that belong together, such as copies of one text. They share their evidence."
+
+
+def terms_of(result: Findings) -> dict[str, str]:
+    """Only those that this result uses."""
+    results = [result, *(part.findings for part in result.parts)]
+    kinds = {
+        condition.kind
+        for each in results
+        for pattern in (*each.patterns, *each.leads)
+        for condition in pattern.conditions
+        if not (isinstance(condition, Clause) and len(condition.tokens) == 1)
+    }
+    terms = dict(term for kind, term in _KINDS.items() if kind in kinds)
+    if any(len(one.members) > 1 for each in results for one in fold(each.patterns, each.n_rows)):
+        terms["trend"] = _TREND
+    if result.summary and result.summary.overall.n_items < result.n_rows:
+        terms["item"] = _ITEM
+    return terms
+
+
+def class_members(pattern: Pattern) -> list[str]:
+    classes = (each for each in pattern.other_conditions if isinstance(each, WordClass))
+    return [token for each in classes for token in each.tokens]
+
+
+def topic_words(pattern: Pattern) -> Iterator[tuple[str, list[str]]]:
+    for topic in (each for each in pattern.other_conditions if isinstance(each, Topic)):
+        weighed = sorted(zip(topic.weights, topic.tokens, strict=True), reverse=True)
+        words = ", ".join(token for _, token in weighed[:_TOPIC_WORDS])
+        yield f"Words that weigh most in {topic}", [words]
