@@ -5,12 +5,12 @@ stages: [patterns, benchmark, shortcuts, rda, vqa, ner, evals]
 
 benchmark:
   repetitions: 3
-  length: &as_published { repetitions: 10 }
-  shift: *as_published
-  label_noise: *as_published
-  clauses: *as_published
-  imbalance: &thrice { repetitions: 3 }
-  held_out: *thrice
+  length: { repetitions: 10 }
+  shift: { repetitions: 10 }
+  label_noise: { repetitions: 10 }
+  clauses: { repetitions: 10 }
+  imbalance: { repetitions: 3 }
+  held_out: { repetitions: 3 }
   miners:
     # The limits keep the stage under an hour of CPU. A ranking counts only the runs that all
     # miners made, and every caption states the limits.

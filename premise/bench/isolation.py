@@ -49,7 +49,7 @@ def isolate(
         child = context.Process(target=_work, args=(measured, afterwards, sender, scratch))
         child.start()
         sender.close()
-        tree = {psutil.Process(child.pid)}
+        tree = [psutil.Process(child.pid)]
         try:
             return _supervise(child, receiver, tree, limits)
         finally:
@@ -85,7 +85,7 @@ def _work(
         sender.send({"outcome": "crash", "message": f"{type(error).__name__}: {error}"})
 
 
-def _supervise(child: Any, receiver: Connection, tree: set[Any], limits: Limits) -> Record:
+def _supervise(child: Any, receiver: Connection, tree: list[Any], limits: Limits) -> Record:
     start = time.perf_counter()
     held = receiver.recv()["held"]
     seconds, peak = None, held
@@ -116,15 +116,14 @@ def _receive(child: Any, receiver: Connection) -> Record:
     return {"outcome": "crash", "message": f"the process {how}"}
 
 
-def _for_each(tree: set[Any], action: Callable[[Any], Value]) -> list[Value]:
+def _for_each(tree: list[Any], action: Callable[[Any], Value]) -> list[Value]:
     """`tree` is a process and every descendant seen so far, orphans included. New ones join it.
 
     They stay in our process group, so that whatever ends the job ends them too.
     """
     values = []
-    for member in list(tree):
-        with suppress(psutil.Error):
-            tree.update(member.children(recursive=True))
+    with suppress(psutil.Error):
+        tree += set(tree[0].children(recursive=True)).difference(tree)
     for member in filter(psutil.Process.is_running, tree):
         with suppress(psutil.Error):
             values.append(action(member))
