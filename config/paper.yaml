@@ -5,12 +5,9 @@ stages: [patterns, benchmark, shortcuts, rda, vqa, ner, evals]
 
 benchmark:
   repetitions: 3
-  length: { repetitions: 10 }
-  shift: { repetitions: 10 }
-  label_noise: { repetitions: 10 }
-  clauses: { repetitions: 10 }
   imbalance: { repetitions: 3 }
   held_out: { repetitions: 3 }
+  shuffled: { repetitions: 100 }
   miners:
     # The limits keep the stage under an hour of CPU. A ranking counts only the runs that all
     # miners made, and every caption states the limits.
@@ -55,7 +52,7 @@ benchmark:
       options: { min_rows: 10 }
       repetitions: { <<: *slow, online: 0, whole: 0 }
     premise_explain:
-      repetitions: { <<: *slow, natural/ner: 3, shuffled: 20, shuffled/visual7w: 20 }
+      repetitions: { <<: *slow, online: 0 }
     premise_overlap:
       miner: premise
       label: PREMISE (ours), overlap 0.3

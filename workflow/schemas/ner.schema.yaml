@@ -106,7 +106,7 @@ properties:
     description: Runs of each design of an arm that has several. The best on the validation split is used.
     type: integer
     minimum: 1
-    default: 5
+    default: 3
   corpora:
     description: Your own corpora. An entry for btc, worldwide or ontonotes replaces only the keys that it has.
     type: object
