@@ -27,8 +27,8 @@ def score(result: Result, problem: Problem) -> dict[str, float]:
     planted = list(map(tokens_of, problem.truth))
     jaccard = np.array([[len(a & b) / len(a | b) for b in planted] for a in terms])
     return {
-        "f1": float(harmonic_mean([precision, recall])),
+        "f1": harmonic_mean([precision, recall]),
         "precision": precision,
         "recall": recall,
-        "soft_f1": float(harmonic_mean([jaccard.max(axis=side).mean() for side in (0, 1)])),
+        "soft_f1": harmonic_mean([float(jaccard.max(axis=side).mean()) for side in (0, 1)]),
     }

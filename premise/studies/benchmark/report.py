@@ -1,7 +1,7 @@
 """The pages: the leaderboard, the figures, and our results beside the paper's Tables 2 and 3."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from itertools import groupby
 from pathlib import Path
 
 import pandas as pd
@@ -55,11 +55,11 @@ def leaderboard_page(
     titles = {key: title.lower() for key, (title, _) in _RANKINGS.items()}
     titles |= {f"held_out/{name}": case["label"] for name, case in real.items()}
     firsts = [
-        f"{titles[key]}: {', '.join(legend['miners'][miner] for miner in best)}"
+        f"{titles[key]}: {' and '.join(legend['miners'][miner] for miner in best)}"
         for key, each in standings.items()
         if len(best := each.table.index[each.table["rank"] == 1])
     ]
-    stored = ", ".join(legend["miners"][name] for name in legend["stored"])
+    stored = "; ".join(legend["miners"][name] for name in legend["stored"])
     return Document(
         "Leaderboard",
         opening(
@@ -99,11 +99,10 @@ def _planted(standings: Standings, metric: str, legend: Legend) -> Section:
         interval=_INTERVAL,
         **{name: numbers(EXPERIMENTS[name].title.lower(), ".2f") for name in names},
     )
-    corpora = "; ".join(
-        f"{corpus} ({', '.join(EXPERIMENTS[name].title.lower() for name in alike)})"
-        for corpus, alike in groupby(names, lambda name: corpus_label(name, legend))
-        if corpus
-    )
+    on_corpus = defaultdict(list)
+    for name in names:
+        on_corpus[corpus_label(name, legend)].append(EXPERIMENTS[name].title.lower())
+    corpora = "; ".join(f"{name} ({', '.join(on)})" for name, on in on_corpus.items() if name)
     note = (
         f"{meaning} {count(len(problems), 'problem')} on "
         f"{count(problems['seed'].nunique(), 'seed')}, the same for all."

@@ -1,5 +1,6 @@
 """From the records of single runs to tidy tables."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from textwrap import shorten
@@ -59,27 +60,42 @@ def corpus_label(experiment: str, legend: Legend) -> str:
 
 
 def caveats(runs: pd.DataFrame, legend: Legend, experiments: Iterable[str]) -> list[str]:
-    """A sentence for each miner with options set, fewer runs than planned or unfinished runs."""
-    titles = {name: EXPERIMENTS[name].title.lower() for name in experiments}
-    sentences = []
+    """Sentences on fewer runs than planned, on unfinished runs, and on the options that are set.
+
+    Miners of which the same is true share a sentence.
+    """
+    names = list(experiments)
+    limits, options = defaultdict(list), defaultdict(list)
     for miner, label in legend["miners"].items():
         tried = runs[(runs["miner"] == miner) & (runs["outcome"] != "not run")]
-        places: dict[str, list[str]] = {}
-        for name, title in titles.items():
-            if options := legend["options"].get((name, miner)):
-                settings = ", ".join(f"{key}={value}" for key, value in options.items())
-                places.setdefault(settings, []).append(title)
-            cases = legend["cases"][name]
-            for remark, values in _remarks(tried[tried["experiment"] == name], cases).items():
-                place = title if len(values) == len(cases) else f"{title} ({', '.join(values)})"
-                places.setdefault(remark, []).append(place)
-        parts = [
-            remark if where == list(titles.values()) else f"{remark} on {', '.join(where)}"
-            for remark, where in places.items()
-        ]
-        if parts:
-            sentences.append(f"{label}: {'; '.join(parts)}.")
-    return sentences
+        limits[_limits(tried, legend, names)].append(label)
+        options[_options(miner, legend, names)].append(label)
+    said = [*limits.items(), *options.items()]
+    return [f"{'; '.join(labels)}: {text}." for text, labels in said if text]
+
+
+def _limits(tried: pd.DataFrame, legend: Legend, experiments: list[str]) -> str:
+    titles = [EXPERIMENTS[name].title.lower() for name in experiments]
+    places = defaultdict(list)
+    for name, title in zip(experiments, titles, strict=True):
+        cases = legend["cases"][name]
+        for remark, values in _remarks(tried[tried["experiment"] == name], cases).items():
+            is_whole = len(values) == len(cases)
+            places[remark].append(title if is_whole else f"{title} ({', '.join(values)})")
+    return "; ".join(
+        remark if where == titles else f"{remark} on {', '.join(where)}"
+        for remark, where in places.items()
+    )
+
+
+def _options(miner: str, legend: Legend, experiments: list[str]) -> str:
+    """A miner has one set where patterns were planted, and one elsewhere."""
+    sets = {}
+    for name in experiments:
+        if options := legend["options"].get((name, miner)):
+            where = "planted problems" if EXPERIMENTS[name].has_truth else "real and shuffled flags"
+            sets[where] = ", ".join(f"{key}={value}" for key, value in options.items())
+    return "; ".join(f"{settings} on {where}" for where, settings in sets.items())
 
 
 def _remarks(tried: pd.DataFrame, cases: list[Case]) -> dict[str, list[str]]:

@@ -125,7 +125,7 @@ def test_options_limits_skips_and_failures_are_said_in_words(runs):
         "Absent: skipped (no program).",
         "Slow: 1 run on pattern length; not run on shift.",
         f"{HOSTILE}: 1 of 2 timed out (took over 9 s).",
-        "Good: depth=2 on shift.",
+        "Good: depth=2 on planted problems.",
     ]
 
 
