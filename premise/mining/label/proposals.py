@@ -17,9 +17,11 @@ from premise.mining.label.screening import MIN_SUPPORT, WEIGHT, Divergence, Fore
 from premise.mining.parallel import even_bounds, map_ranges
 
 _NEGLIGIBLE_LOGIT = 0.02
-# A pattern is completed by a token that nearly always comes with it, and seldom without it.
-_MIN_SHARE_OF_PATTERN_ROWS = 0.9
+# A pattern is completed by a token that mostly comes with it, and seldom without it.
+_MOSTLY, _NEARLY_ALWAYS = 0.5, 0.9
 _MIN_SHARE_OF_TOKEN_ROWS = 0.25
+_RARE = 0.02
+"""A token in no more of the other rows than this needs no such share."""
 _MAX_SHARE_OF_OTHER_ROWS = 0.5  # rules out `the` and `?`
 
 
@@ -152,20 +154,22 @@ class Proposer:
         return net, (*own, column)
 
     def complete(self, candidate: Candidate, spare_bits: float) -> Candidate:
-        """Add the clauses that nearly always come with the pattern, as `how` does with `many`.
+        """Add the clauses that mostly come with the pattern, as `many` does with `how`.
 
         The text decides them, not the target, so they are free. The target only vetoes one that
-        would cost more than `spare_bits` in all.
+        would lose bits: more than `spare_bits` in all, where it nearly always comes along.
         """
-        least_gain = self.gain(candidate) - spare_bits
-        least_rows = max(_MIN_SHARE_OF_PATTERN_ROWS * len(candidate.rows), MIN_SUPPORT)
+        gain = self.gain(candidate)
         whole = candidate
 
         def adopt(rest: tuple[int, ...], column: int) -> None:
             nonlocal whole
             if not shares_a_term(self.index.terms, np.array(rest, np.int64), column):
                 longer = self.candidate((*rest, column))
-                if len(longer.rows) >= least_rows and self.gain(longer) >= least_gain:
+                share = len(longer.rows) / len(candidate.rows)
+                least_gain = gain - spare_bits * (share >= _NEARLY_ALWAYS)
+                is_large = share >= _MOSTLY and len(longer.rows) >= MIN_SUPPORT
+                if is_large and self.gain(longer) >= least_gain:
                     whole = longer
 
         for column in self._co_occurring(candidate.rows):
@@ -185,12 +189,10 @@ class Proposer:
         sums, met = np.zeros((n_columns, 3)), np.empty(n_columns + 1, np.uint32)
         screening.tally(self.index, self._unweighted, rows, n_columns, sums, met)
         shared = sums[:, WEIGHT] * (self.index.proposal < 0)
-        present = shared >= _MIN_SHARE_OF_PATTERN_ROWS * len(rows)
-        rare_elsewhere = support - shared <= _MAX_SHARE_OF_OTHER_ROWS * (
-            len(self.logits) - len(rows)
-        )
+        elsewhere = (support - shared) / max(len(self.logits) - len(rows), 1)
+        is_own = (shared >= _MIN_SHARE_OF_TOKEN_ROWS * support) | (elsewhere <= _RARE)
         found = np.flatnonzero(
-            present & rare_elsewhere & (shared >= _MIN_SHARE_OF_TOKEN_ROWS * support)
+            (shared >= _MOSTLY * len(rows)) & is_own & (elsewhere <= _MAX_SHARE_OF_OTHER_ROWS)
         )
         return found[
             np.lexsort((self.prices.by_column[found], -(shared[found] ** 2) / support[found]))
