@@ -58,12 +58,14 @@ class WordClass(Condition):
         return total_weight(rows, dict.fromkeys(self.tokens, 1)) > 0
 
     def __str__(self) -> str:
-        if len(self.tokens) <= _SHOWN + 1:
-            return f"({' | '.join(map(format_token, self.tokens))})"
-        by_word: dict[str, str] = {}
-        for token in self.tokens:
-            by_word.setdefault(token.lower(), token)
-        return f"({' | '.join(map(format_token, list(by_word.values())[:_SHOWN]))} ...)"
+        mark = "".join(self.tokens[0].rpartition(":")[:2])  # members are words of one column
+        words = [token.removeprefix(mark) for token in self.tokens]
+        if len(words) <= _SHOWN + 1:
+            return f"{mark}({' | '.join(map(format_token, words))})"
+        by_spelling: dict[str, str] = {}
+        for word in words:
+            by_spelling.setdefault(word.lower(), word)
+        return f"{mark}({' | '.join(map(format_token, list(by_spelling.values())[:_SHOWN]))} ...)"
 
     @property
     def terms(self) -> tuple[str, ...]:

@@ -113,7 +113,7 @@ def directions(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 def cosines(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     """Of all pairs. Rounding first makes every sum exact, so threads change nothing."""
     rounded = np.rint(_STEPS * directions(vectors)) / _STEPS
-    return rounded @ rounded.T
+    return np.matmul(rounded, rounded.T, dtype=np.float32)
 
 
 def price_by_votes(candidates: Iterable[Candidate]) -> list[Proposal]:

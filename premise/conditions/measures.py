@@ -63,7 +63,7 @@ class Range(Condition):
 
     @classmethod
     def propose(cls, rows: Rows) -> list[Proposal]:
-        cuts: list[tuple[Range, NDArray[np.bool_], bool]] = []
+        cuts: list[tuple[Range, NDArray[np.int32], bool]] = []
         seen: list[Floats] = []
         for whole in _measures(rows):
             values = whole.values(rows)

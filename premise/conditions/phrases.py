@@ -20,10 +20,11 @@ _MOST_OF_A_LENGTH = 8_000
 _MIN_SUPPORT = 5
 _LEAST_BITS = 10.0
 _NEARLY_ALWAYS = 0.9
+_SAME_ROWS = 0.98
 _TELLING = 0.25
 """A token may end a phrase that it was not found in if this share of its rows have the phrase."""
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u30fc]\p{M}*"
-_NEEDLESS_SPACE = regex.compile(rf"(?<={_UNSPACED}) (?={_UNSPACED})|(?<=\\) (?=\p{{L}})")
+_NEEDLESS_SPACE = regex.compile(rf"(?<={_UNSPACED}) (?={_UNSPACED})|(?<=\\) ")
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,7 @@ def _frequent_phrases(rows: Rows) -> Iterator[tuple[list[int], Ints]]:
         frequent = np.flatnonzero(support >= _MIN_SUPPORT)
         frequent = frequent[np.argsort(-support[frequent], kind="stable")[:_MOST_OF_A_LENGTH]]
         parts = shorter_support[shorter[examples[frequent, None] + [0, 1]]].min(axis=1)
-        for each in frequent[support[frequent] < _NEARLY_ALWAYS * parts].tolist():
+        for each in frequent[support[frequent] < _SAME_ROWS * parts].tolist():
             ids = tokens[examples[each] : examples[each] + length].tolist()
             yield ids, found[bounds[each] : bounds[each + 1]]
         kept = np.isin(phrase, frequent)

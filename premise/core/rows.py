@@ -110,7 +110,8 @@ class Rows:
         hashes[~self.is_word] = 0
         _, keys, counts = np.unique(self.matrix @ hashes, return_inverse=True, return_counts=True)
         # Only the few rows that share their words need comparing as written.
-        texts = [self.cells[name] for name in columns.worded if name in self.cells] or [self.texts]
+        texts: list[Any] = [self.cells[name] for name in columns.worded if name in self.cells]
+        texts = texts or [self.texts]
         seen: defaultdict[tuple[Any, ...], int] = defaultdict(count(len(self)).__next__)
         for row in np.flatnonzero(counts[keys] > 1).tolist():
             keys[row] = seen[int(keys[row]), *(str(column[row]) for column in texts)]

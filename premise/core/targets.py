@@ -112,7 +112,7 @@ class Flags(Target):
 
     @cached_property
     def _totals(self) -> tuple[float, float]:
-        return self.weights.sum(), self.weights @ self.response
+        return self.weights.sum(), float(self.weights @ self.response)
 
 
 @dataclass(frozen=True, eq=False)

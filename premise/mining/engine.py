@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -110,11 +111,13 @@ def _by_label(
     settings = options.settings | {"covariates": list(sample.covariates.names)}
     if list(kinds) != ["words"]:
         settings["conditions"] = [name for name in kinds if name not in left_out]
-    notes = [f"Left out {name}: {reason}" for name, reason in left_out.items()]
-    if search.n_left_out:
-        notes.append(
-            f"{search.n_left_out} weaker patterns are left out; --max-patterns shows more."
-        )
+    notes = [
+        f"Left out {' and '.join(names)}: {reason.rstrip('.')}."
+        for reason, names in groupby(left_out, left_out.__getitem__)
+    ]
+    if n := search.n_left_out:
+        weaker = "1 weaker pattern is" if n == 1 else f"{n} weaker patterns are"
+        notes.append(f"{weaker} left out; --max-patterns shows more.")
     findings = replace(
         Findings.of(dataset, patterns, miner="premise", settings=settings),
         saved_bits=search.saved_bits,

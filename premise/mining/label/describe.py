@@ -27,7 +27,8 @@ class Found:
     weight: float
     gain: float
     price: float
-    in_trend: bool = False
+    trend_share: float | None = None
+    """For a cut of a trend, the mean share of the rows in all its cuts."""
 
 
 def rows_where(dataset: Dataset, conditions: Sequence[Condition]) -> RowList:

@@ -20,11 +20,15 @@ _SHUFFLED_ROWS = 20_000
 
 
 def best_leads(
-    proposer: Proposer, logits: Floats, lean: Callable[[Candidate], float]
+    proposer: Proposer, logits: Floats, lean: Callable[[Candidate, float], float]
 ) -> Iterator[tuple[Candidate, float, float]]:
     """Single conditions and pairs beyond these logits, each with its weight and its net bits."""
-    near_misses = _near_misses(proposer, logits, _LEAST_NET_BITS)
-    return islice((each for each in near_misses if lean(each[0]) * each[1] > 0), _MOST_LEADS)
+    leaning = (
+        (candidate, weight, net)
+        for candidate, weight, net in _near_misses(proposer, logits, _LEAST_NET_BITS)
+        if lean(candidate, _LEAST_NET_BITS) * weight > 0
+    )
+    return islice(leaning, _MOST_LEADS)
 
 
 def count_chance_leads(

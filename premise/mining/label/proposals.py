@@ -59,6 +59,12 @@ class Proposer:
         self._unweighted = np.ones_like(by_row)
         self.candidate = lru_cache(256)(self._candidate)
 
+    def family(self, pattern: Candidate) -> tuple[int, ...]:
+        """The same for lone conditions that differ only in width, unless they are cuts."""
+        family = self._family_of.get(pattern.columns[0], [])
+        is_width = family and len(pattern.columns) == 1 and family not in self.nested
+        return tuple(family) if is_width else pattern.columns
+
     def expect(self, logits: Floats) -> None:
         self.logits = logits.copy()
         self.shift(np.arange(len(logits), dtype=np.uint32), 0.0)

@@ -42,9 +42,11 @@ class LabelSearch:
         self._selector = selector = Selector(self.proposer, covariates, alpha)
         empty = selector.pruned([], np.zeros(covariates.n_features))
         model = selector.select(empty, on_step)
+        if proposals:
+            model = selector.simplified(model)
         if complete:
             model = selector.completed(model)
-        else:
+        elif not proposals:
             model = selector.pruned(model.patterns, model.weights, exact=True)
         n_paying = len(model.patterns)
         if max_patterns is not None:
@@ -61,7 +63,7 @@ class LabelSearch:
 
     def leads(self, seed: int) -> tuple[list[Found], float | None]:
         """The best that fell short, and how many as strong come from shuffled outcomes."""
-        leads = list(best_leads(self.proposer, self._model.logits, self._selector.lean))
+        leads = list(best_leads(self.proposer, self._model.logits, self._lean_if_new))
         if not leads:
             return [], None
         chance = count_chance_leads(
@@ -69,14 +71,21 @@ class LabelSearch:
         )
         return [found for lead in leads for found in self._named(*lead)], chance
 
+    def _lean_if_new(self, lead: Candidate, least_net: float) -> float:
+        """A further cut of a trend that was found is no lead."""
+        trends = (pattern.columns for pattern in self._model.patterns if pattern.grades)
+        is_step = any(set(lead.columns) <= set(cuts) for cuts in trends)
+        return 0.0 if is_step else self._selector.lean(lead, least_net)
+
     def _named(self, pattern: Candidate, weight: float, gain: float) -> Iterator[Found]:
         """A trend becomes a few cuts, each of which carries the gain of the whole."""
         if pattern.grades:
             cuts = choose_cuts(pattern, len(self._dataset), count_cuts(pattern, gain))
-            for cut in cuts:
-                step = self.proposer.candidate((cut,))
-                conditions = (self._conditions[self.proposer.index.proposal[cut]],)
-                yield Found(conditions, step.rows, weight / len(cuts), gain, pattern.price, True)
+            covers = [self.proposer.candidate((cut,)).rows for cut in cuts]
+            share = sum(map(len, covers)) / len(cuts) / len(self._dataset)
+            for cut, rows in zip(cuts, covers, strict=True):
+                step = self._conditions[self.proposer.index.proposal[cut]]
+                yield Found((step,), rows, weight / len(cuts), gain, pattern.price, share)
             return
         index = self.proposer.index
         places = index.proposal[list(pattern.columns)]

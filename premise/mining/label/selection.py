@@ -7,7 +7,7 @@ Sweeps go on while the total falls.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from itertools import compress
+from itertools import combinations, compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,8 @@ _COMPLETION_BITS = 4.0
 _EXACT_FIT_MARGIN_BITS = 0.75
 """An estimated gain this close to 0 is computed exactly."""
 _TRENDS_TRIED = 3
+_WORTH_OF_A_STRENGTH = 0.25
+"""Where the list is too long, a pattern of correct rows counts this much: users want errors."""
 _INDEPENDENT = 0.8
 """Estimates are trusted for a pattern that the others could replace no better than this."""
 
@@ -54,15 +56,16 @@ class Selector:
         self.proposer, self.covariates, self.alpha = proposer, covariates, alpha
         self.significance = Significance(proposer.target, covariates)
         self.trends = list(find_trends(proposer))
-        self._leans: dict[tuple[int, ...], float] = {}
+        self._leans: dict[tuple[int, ...], tuple[float, float]] = {}
 
-    def lean(self, candidate: Candidate) -> float:
+    def lean(self, candidate: Candidate, least_net: float = 0.0) -> float:
         """+1 to errors, -1 to correct rows, 0 if the pattern alone is not significant."""
         if candidate.columns not in self._leans:
             sign, p = self.significance(candidate.rows)
             own_bits = self.proposer.target.own_bits(candidate.rows, sign)
-            self._leans[candidate.columns] = sign * (p < self.alpha and own_bits > candidate.price)
-        return self._leans[candidate.columns]
+            self._leans[candidate.columns] = sign * (p < self.alpha), own_bits
+        sign, own_bits = self._leans[candidate.columns]
+        return sign * (own_bits - candidate.price > least_net)
 
     def select(self, start: Selection, on_step: Callable[[int], None]) -> Selection:
         model = start
@@ -185,6 +188,32 @@ class Selector:
             patterns.append(whole if self.lean(whole) == self.lean(pattern) else pattern)
         return self.pruned(patterns, model.weights, exact=True)
 
+    def simplified(self, model: Selection) -> Selection:
+        """Tries each conjunction less a part, and keeps one width of each topic or word class.
+
+        A sweep's estimates miss a part that another pattern has made needless.
+        """
+        proposer, present = self.proposer, {pattern.columns for pattern in model.patterns}
+        shorter = {
+            rest
+            for pattern in model.patterns
+            if not pattern.grades and len(pattern.columns) > 1
+            for rest in combinations(pattern.columns, len(pattern.columns) - 1)
+        }
+        parts = list(filter(self.lean, map(proposer.candidate, sorted(shorter - present))))
+        trial = self.pruned([*model.patterns, *parts], np.pad(model.weights, (0, len(parts))))
+        model = min(model, trial, key=lambda each: round(each.total_bits, 4))
+
+        best_of_family: dict[tuple[int, ...], Candidate] = {}
+        for place in np.argsort(np.negative(model.gains).round(4), kind="stable"):
+            pattern = model.patterns[place]
+            best_of_family.setdefault(proposer.family(pattern), pattern)
+        kept = np.array([best_of_family[proposer.family(p)] is p for p in model.patterns], bool)
+        weights = np.append(
+            model.weights[: self.covariates.n_features], model.pattern_weights[kept]
+        )
+        return self.pruned(list(compress(model.patterns, kept)), weights, exact=True)
+
     def capped(self, model: Selection, most: int) -> Selection:
         """Less its weakest patterns, so that it takes at most so many lines, one for each cut."""
         lines = np.array(
@@ -197,8 +226,9 @@ class Selector:
             return model
         regression = self.regression(model.patterns)
         fit, prices = regression.fit(model.weights), [pattern.price for pattern in model.patterns]
+        worth = np.where(model.pattern_weights > 0, 1, _WORTH_OF_A_STRENGTH) / lines
         while lines[kept := fit.active[regression.first_pattern :]].sum() > most:
-            gains = np.where(kept, (regression.estimate_gains(fit)[0] - prices) / lines, np.inf)
+            gains = np.where(kept, (regression.estimate_gains(fit)[0] - prices) * worth, np.inf)
             fit = regression.without(fit, [int(gains.round(4).argmin())])
         smaller = self.pruned(
             list(compress(model.patterns, kept)), fit.weights[fit.active], exact=True
