@@ -3,13 +3,11 @@
 import argparse
 import shutil
 import time
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 import premise
 
@@ -22,6 +20,7 @@ ACTIONS = {
     "search": "searchBox.value = 'w1'; searchBox.dispatchEvent(new Event('input'))",
     "open": "document.querySelector('[aria-expanded]').click()",
 }
+DRAWN = "return new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
 
 def make_dataset(n_rows: int) -> premise.Dataset:
@@ -33,10 +32,19 @@ def make_dataset(n_rows: int) -> premise.Dataset:
     return premise.Dataset.from_texts(map(" ".join, rows), rng.random(n_rows) < 0.2)
 
 
-def seconds(work: Callable[..., Any], *arguments: Any) -> float:
-    start = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - start
+def browser_seconds(browser: Browser, path: Path) -> list[float]:
+    """CPU time of the page's main thread, to load it and for each action up to its next frame."""
+    page = browser.new_page()
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+    page.goto(path.as_uri())
+    totals = []
+    for action in "", *ACTIONS.values():
+        page.evaluate(f"() => {{ {action}; {DRAWN} }}")
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        totals.append(next(each["value"] for each in metrics if each["name"] == "ThreadTime"))
+    page.close()
+    return np.diff(totals, prepend=0).tolist()
 
 
 def main() -> None:
@@ -51,15 +59,14 @@ def main() -> None:
     ]
     print("| " + " | ".join(header) + " |\n" + "|--:" * len(header) + "|")
     with sync_playwright() as driver, TemporaryDirectory() as folder:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         path = Path(folder, "report.html")
         for n_rows, n_patterns in CASES:
             words = [[[f"w{rank}"]] for rank in range(n_patterns)]
             result = premise.Result.from_clauses(datasets[n_rows], words, miner="benchmark")
-            times = [seconds(result.to_html, path), seconds(page.goto, path.as_uri())]
-            for action in ACTIONS.values():
-                drawn = "return new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
-                times.append(seconds(page.evaluate, f"() => {{ {action}; {drawn} }}"))
+            start = time.process_time()
+            result.to_html(path)
+            times = [time.process_time() - start, *browser_seconds(browser, path)]
             cells = [f"{n_rows:,}", f"{n_patterns:,}", f"{path.stat().st_size / 1e6:.1f}"]
             print("| " + " | ".join([*cells, *(f"{each:.2f}" for each in times)]) + " |")
 
