@@ -39,6 +39,9 @@ def describe_result(result: Findings, words: Wording) -> Iterator[Block]:
     else:
         yield f"{source}{wording.describe_rows(result, result.n_rows, result.n_errors)}."
         yield wording.describe_flags(result)
+        if summary and result.columns and result.columns.item:
+            items = count(summary.overall.n_items, "item")
+            yield f"By {result.columns.item!r}, the rows form {items}, which the tests allow for."
     yield wording.describe_search(result)
     yield from map(Caution, result.notes)
 
@@ -148,8 +151,10 @@ def describe_attribution(shares: Attribution, n_patterns: int) -> Iterator[Block
 
 
 def describe_leads(result: Findings) -> str:
-    chance = result.chance_leads
-    by_chance = (
-        "" if chance is None else f" Shuffled data gives {chance:.2g} leads as strong, on average."
-    )
+    by_chance = ""
+    if result.chance_leads is not None:
+        number = f"{result.chance_leads:.2g}"
+        by_chance = (
+            f" Shuffled data gives {number} lead{'s' * (number != '1')} as strong, on average."
+        )
     return f"These fell short of the evidence needed.{by_chance} Check them on new rows."

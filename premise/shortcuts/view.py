@@ -201,8 +201,8 @@ def _strongest(tables: Tables) -> Iterator[Section]:
         rule, words = phrase.head, {word for part in phrase.parts for word in part}
         if len(sentences) < _RANKED and not used & words:
             used |= words
-            said = f"{percent(rule.confidence)} of its {count(rule.count, 'row')} are {rule.label}"
-            sentences[_anchor(rule)] = *_name(phrase), f": {said}."
+            said = f"{percent(rule.confidence)} of its {count(rule.count, 'row')} are labelled"
+            sentences[_anchor(rule)] = *_name(phrase), f": {said} {rule.label}."
     if sentences:
         yield Section("The strongest cues", [Ranking(sentences)])
 

@@ -193,6 +193,12 @@ def test_groups_that_differ_in_nothing_have_no_typical_words_though_rows_repeat(
     assert alarms <= 3
 
 
+def test_the_opening_says_which_column_made_the_items():
+    table = {"text": kinds.TEXTS, "error": ERRORS, "prompt": np.arange(len(ERRORS)) // 3}
+    said = str(premise.mine(premise.load(table, item="prompt")))
+    assert "By 'prompt', the rows form 300 items" in said
+
+
 def test_scores_show_means_and_no_errors():
     result, scores = kinds.scores(), kinds.SCORES
     cells = entry(result, "pin")

@@ -59,7 +59,8 @@ def test_the_opening_names_the_strongest_cue_once_though_it_is_no_rule():
     rules = shortcuts.mine(texts, ["no"] * 60 + ["yes"] * 60, min_support=0.05)
     assert "only" in map(str, rules.neutral) and "is only" in map(str, rules.rules)
     (ranking,) = (each for each in walk(rules_document(rules).sections) if type(each) is Ranking)
-    assert list(map(plain, ranking.sentences.values())) == ["only: 95.2% of its 63 rows are no."]
+    (sentence,) = ranking.sentences.values()
+    assert plain(sentence) == "only: 95.2% of its 63 rows are labelled no."
     assert set(ranking.sentences) <= {entry.anchor for entry in entries(rules)}
 
 
