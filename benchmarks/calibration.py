@@ -42,6 +42,7 @@ SEEDS_A_BATCH = 20
 explain, compare = (
     partial(each, leads=False, threads=1) for each in (premise.explain, premise.compare)
 )
+mine = partial(premise.mine, threads=1)
 
 
 @dataclass
@@ -112,24 +113,26 @@ def alarms(result: premise.Result) -> bool:
     return bool(result.patterns) or any(part.findings.patterns for part in result.parts)
 
 
+def noise(name: str, texts: Any, errors: Any, items: Any = None) -> Counts:
+    """The last line shows that the case is hard: it is what ignoring the items would give."""
+    return {
+        name: alarms(explain(texts, errors, items=items)),
+        f"{name}: mine": alarms(mine(texts, errors, items=items)),
+        f"{name}: mine, rows taken as independent": alarms(mine(texts, errors, independent=True)),
+    }
+
+
 def rows_an_item(size: int, source: Texts, random: Generator) -> Counts:
     items = np.arange(N_ROWS) // size
-    texts, errors = (
-        source.draw(items[-1] + 1)[items],
-        flags(random, difficulties(random, items)),
-    )
-    return {f"{size} rows an item": alarms(explain(texts, errors))}
+    texts = source.draw(items[-1] + 1)[items]
+    return noise(f"{size} rows an item", texts, flags(random, difficulties(random, items)))
 
 
 def few_repeated(source: Texts, random: Generator) -> Counts:
     items = np.repeat(np.arange(N_ROWS), np.where(np.arange(N_ROWS) % 200, 1, 20))
-    texts, errors = (
-        source.draw(N_ROWS)[items],
-        flags(random, difficulties(random, items)),
-    )
+    texts, errors = source.draw(N_ROWS)[items], flags(random, difficulties(random, items))
     held = explain(texts, errors, holdout=0.3, seed=source.batch)
-    return {
-        "0.5% of the texts 20 times": alarms(explain(texts, errors)),
+    return noise("0.5% of the texts 20 times", texts, errors) | {
         "the same with a holdout": alarms(held),
         "the same, confirmed": any(p.held_out and p.held_out.confirmed for p in held.patterns),
     }
@@ -139,8 +142,7 @@ def passages(source: Texts, random: Generator) -> Counts:
     items = np.arange(N_ROWS) // 10
     passage = source.draw(items[-1] + 1, source.problems)
     texts = passage[items] + " " + source.draw(N_ROWS)
-    result = explain(texts, flags(random, difficulties(random, items)), items=items)
-    return {"10 questions a passage": alarms(result)}
+    return noise("10 questions a passage", texts, flags(random, difficulties(random, items)), items)
 
 
 def skewed_scores(source: Texts, random: Generator) -> Counts:
@@ -214,6 +216,27 @@ def pin_regression(source: Texts, random: Generator) -> Counts:
     return counts
 
 
+def applied(source: Texts, random: Generator) -> Counts:
+    """A word adds to the logit in two sources. Among the new rows, more of its own are easy."""
+    texts = source.draw(2 * N_ROWS)
+    planted = plant_word(random, texts)
+    old_items, new_items = np.split(np.arange(len(texts)).repeat(3), 2)
+
+    def rows(items: NDArray[np.integer], hard_share: float, effect: float) -> premise.Dataset:
+        is_hard = (random.random(len(texts)) < np.where(planted, hard_share, 0.5))[items]
+        logits = random.normal(-3, 1, len(texts))[items] + 2 * is_hard + effect * planted[items]
+        table = {"text": texts[items], "error": flags(random, logits), "hard": is_hard}
+        return premise.load(table)
+
+    result = mine(rows(old_items, 0.5, 2.5), covariates=["hard"])
+    intact, removed = (set(result.apply(rows(new_items, 0.1, e))["verdict"]) for e in (2.5, 0))
+    return {
+        "apply, an intact effect: called changed": bool(intact & {"fixed", "improved", "worse"}),
+        "apply, an intact effect: called fixed": "fixed" in intact,
+        "apply, a removed effect: called fixed": "fixed" in removed,
+    }
+
+
 Case = Callable[[Texts, Generator], Counts]
 CASES: dict[str, list[Case]] = {
     "items": [partial(rows_an_item, size) for size in (2, 5, 10)],
@@ -224,6 +247,7 @@ CASES: dict[str, list[Case]] = {
     "confusions": [confusions],
     "power": [planted_in_items, planted_in_scores],
     "pin": [pin_regression],
+    "apply": [applied],
 }
 
 
@@ -234,7 +258,7 @@ def remembering(propose: Callable[..., Any]) -> Callable[..., Any]:
     def remembered(rows: Any, kinds: Any) -> Any:
         key = tuple(rows.texts), tuple(kinds)
         latest[key] = latest.pop(key, None) or propose(rows, kinds)
-        while len(latest) > 2:
+        while len(latest) > 4:
             del latest[next(iter(latest))]
         return latest[key]
 

@@ -1,6 +1,6 @@
 """False alarms and power of `rda` and `shortcuts` where rows come in items.
 
-python benchmarks/items.py shortcuts|order|column [--seeds 200] [--independent]
+python benchmarks/items.py shortcuts|order|column [--seeds 200] [--independent] [--only TEXT]
 """
 
 import argparse
@@ -112,10 +112,11 @@ def main() -> None:
     parser.add_argument("tool", choices=TOOLS)
     parser.add_argument("--seeds", type=int, default=200)
     parser.add_argument("--independent", action="store_true", help="ignore the items")
+    parser.add_argument("--only", default="", help="the cases whose name holds this text")
     arguments = parser.parse_args()
     finds, samples = TOOLS[arguments.tool]
     print(f"| Data | Findings in {arguments.seeds} seeds |\n|---|--:|")
-    for name, sample in samples.items():
+    for name, sample in ((name, each) for name, each in samples.items() if arguments.only in name):
         seeds = trange(arguments.seeds, desc=name, leave=False, disable=None)
         count = sum(finds(sample(seed), arguments.independent) for seed in seeds)
         print(f"| {name} | {count} |", flush=True)

@@ -89,5 +89,5 @@ def test_calibration_counts_each_case(tmp_path, monkeypatch, mirror, table_of):
         search = getattr(calibration, name)
         monkeypatch.setattr(calibration, name, partial(search, conditions=["words"]))
     counts = {row[0]: row[1] for row in table_of("calibration", "--seeds", "1")}
-    assert len(counts) == 22
+    assert len(counts) == 35
     assert counts["PIN requests broken among noise: the gate fails"] == "1 of 1"
