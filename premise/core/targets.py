@@ -82,6 +82,10 @@ class Target(ABC):
         """Evidence that a pattern needs besides standing out from the other rows."""
         return inf
 
+    def expected_own_bits(self, logit: float) -> float:
+        """What each row at this logit adds to that evidence, for a pattern of worse rows."""
+        return inf
+
 
 class Flags(Target):
     """Each row is an error or correct: logistic regression."""
@@ -159,9 +163,19 @@ class Change(Scores):
         Without it, rows where two equal models merely differ often could pass for a pattern.
         """
         sizes, which = np.unique(sign * self.signed_ranks[rows], return_inverse=True)
-        tilted = np.outer(np.geomspace(0.01, 50, 80), sizes)
-        nats = (np.log(2) - np.logaddexp(0, -2 * tilted)) @ np.bincount(which, self.weights[rows])
-        return float(nats.max() / np.log(2))
+        return _bits_of_rising(sizes, np.bincount(which, self.weights[rows]))
+
+    def expected_own_bits(self, logit: float) -> float:
+        return _bits_of_rising(self._sizes, self.bins.tilt(np.array([logit]))[1][0])
+
+    @cached_property
+    def _sizes(self) -> Floats:
+        return np.unique(self.signed_ranks)
+
+
+def _bits_of_rising(sizes: Floats, counts: Floats) -> float:
+    tilted = np.outer(np.geomspace(0.01, 50, 80), sizes)
+    return float(((np.log(2) - np.logaddexp(0, -2 * tilted)) @ counts).max() / np.log(2))
 
 
 def target_of(dataset: Dataset, before: Dataset | None = None) -> Target:

@@ -141,3 +141,19 @@ def test_a_series_in_another_order_gets_a_warning(name):
     more, options = ([backwards], {}) if name == "models" else ([], {name: {"x": backwards}})
     with pytest.warns(UserWarning, match=rf"texts and {name}\[.*same index in different orders"):
         premise.compare(pd.Series(TEXTS), OLD, TWIN, *more, **options, **WORDS)
+
+
+@pytest.mark.parametrize(("broke", "mended"), [(0.1, 0.1), (0.06, 0.27)], ids=["equal", "better"])
+def test_the_change_said_to_be_detectable_is_found_about_half_of_the_time(broke, mended):
+    def compared(chances):
+        change = (random.random(600)[:, None] > chances.cumsum(axis=1)).sum(axis=1)
+        return premise.compare(TEXTS, change == 0, change == 2, **WORDS)
+
+    random, usual = np.random.default_rng(0), np.array([mended, 1 - broke - mended, broke])
+    share, needed = compared(np.tile(usual, (600, 1))).detectable
+    tilted = usual * np.exp(np.outer(np.linspace(0, 5, 500), [-1, 0, 1]))
+    tilted /= tilted.sum(axis=1, keepdims=True)
+    planted = tilted[np.abs(tilted @ [-1, 0, 1] - needed).argmin()]
+    runs = [found(compared(np.where(HARD[:, None], planted, usual))) for _ in range(40)]
+    assert share == pytest.approx(HARD.mean(), abs=0.015)
+    assert 12 <= sum(("w7", "error") in each for each in runs) <= 28

@@ -72,6 +72,7 @@ def detectable_effect(proposer: Proposer) -> tuple[float, float] | None:
             inside = size, size * mean, share * observed
             if size * mean > observed:
                 break
-            if estimate_gain(divergence, (total, observed, observed), inside) >= price:
+            pays = estimate_gain(divergence, (total, observed, observed), inside) >= price
+            if pays and size * target.expected_own_bits(logit) >= price - ENTRY_BITS:
                 return share, round(float(target.expected(np.array([logit]))[0]), 4)
     return None
