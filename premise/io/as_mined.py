@@ -1,5 +1,6 @@
 """New rows, read as a result's own rows were."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
@@ -17,9 +18,10 @@ from premise.errors import InputError
 from premise.io.formats import suffix_format
 from premise.io.frames import as_objects
 from premise.io.labels import label_cells
+from premise.io.lookup import has_column, locate_row
+from premise.io.numbers import is_summary
 from premise.io.reading import open_table, read_dataset, read_with_items
 from premise.io.rows import mined_fields
-from premise.io.tables import has_column
 
 
 def rows_as_mined(result: Findings, source: Any) -> Dataset:
@@ -48,6 +50,7 @@ def read_pool(table: pd.DataFrame, columns: Columns, result: Findings) -> Datase
     columns = replace(columns, item=item, independent=mined.independent)
     pool = read_with_items(table, columns, result.tokenizer, mined)
     assert pool.columns
+    _warn_of_stray_rows(table, pool)
     cells = dict(pool.cells)
     if mined.gold and has_column(table, mined.gold):
         cells.setdefault(mined.gold, as_objects(label_cells(table, mined.gold)))
@@ -80,6 +83,18 @@ def dataset_as_mined(
 
 def mined_columns(result: Findings) -> Columns:
     return result.columns or Columns()
+
+
+def _warn_of_stray_rows(table: pd.DataFrame, pool: Dataset) -> None:
+    """Elsewhere a row of units or totals is refused for its lack of a flag. A pool has no flags."""
+    stray = pool.lengths == 0
+    stray[-1] |= is_summary(table.iloc[-1])
+    if stray.any():
+        warnings.warn(
+            f"{locate_row(table, int(stray.argmax()))}: this row and {stray.sum() - 1:,} more have "
+            "no text or look like a total, and are kept; delete any that are not data",
+            stacklevel=2,
+        )
 
 
 def _is_table(source: Any) -> bool:

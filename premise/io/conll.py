@@ -23,6 +23,7 @@ _HEADER = re.compile(r"(gold|true|label|tag)\w* pred\w*", re.IGNORECASE)
 _TAG = re.compile(r"O|[BIMESLU](-.+)?", re.IGNORECASE)
 _PLAIN_TAG = re.compile(r"O|[BIMESLU]-\S+")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[+-]?\d+)?", re.IGNORECASE)
+_WITH_PROBABILITY = re.compile(r".+/[01]\.\d+")
 _LONGEST_LONE_SENTENCE = 100
 _CHARACTERS_SAMPLED = 20_000
 _UNKNOWN_TOKEN = re.compile(r"[<\[]unk[>\]]", re.IGNORECASE)
@@ -136,6 +137,7 @@ def _read_grid(text: str, path: str) -> _Grid:
                 f"{width}; give every token the same columns, with the gold tag and "
                 "the predicted tag last"
             )
+    width = _drop_probabilities([cells for _, cells in chain.from_iterable(blocks)], width)
     numbered = width > 1 and _is_numbered(blocks)
     if numbered and len(blocks) == 1:
         blocks = _split_at_restarts(blocks[0])
@@ -150,6 +152,19 @@ def _read_grid(text: str, path: str) -> _Grid:
         for block in blocks
     ]
     return _Grid(path, sentences, width, int(numbered))
+
+
+def _drop_probabilities(rows: list[list[str]], width: int) -> int:
+    """The width left once `B-PER/0.98`, as `crf_test -v` writes it, is a plain tag.
+
+    The probabilities of the other tags, which may follow it, go too.
+    """
+    for index in range(1, width if rows else 0):
+        if all(_WITH_PROBABILITY.fullmatch(cell) for cells in rows for cell in cells[index:]):
+            for cells in rows:
+                cells[index:] = [cells[index].rpartition("/")[0]]
+            return index + 1
+    return width
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -49,7 +49,8 @@ def parse_delimited(
                 f"{name}, line {lines[row]}: the header stands here again; delete this line"
             )
     table = from_arrays(header, columns, pd.Index(lines, name="line"))
-    table.attrs["hint"] = " (if that is a title or a row of data, begin the file with the header)"
+    if not any(fold_name(cell) in wanted for cell in header):
+        table.attrs["hint"] = " (if that is a title or a row of data, begin with the header)"
     return table
 
 

@@ -79,10 +79,14 @@ def source_name(table: pd.DataFrame) -> str:
 
 def locate(table: pd.DataFrame, position: int, column: str) -> str:
     """A cell's address for a message, as in `data.csv, line 7, column 'text'`."""
+    return f"{locate_row(table, position)}, column {find_column(table, column)!r}"
+
+
+def locate_row(table: pd.DataFrame, position: int) -> str:
     row = table.index[position]
     if not isinstance(row, tuple):  # a row of several files knows its own
         row = f"{source_name(table)}, {table.index.name or 'index'}", row
-    return f"{row[0]} {row[-1]}, column {find_column(table, column)!r}"
+    return f"{row[0]} {row[-1]}"
 
 
 def plain_cells(cells: pd.Series) -> list[Any]:
@@ -99,7 +103,20 @@ def _plain(cell: Any) -> Any:
         cell = cell.tolist()
     if cell is pd.NA or cell is pd.NaT or (isinstance(cell, float) and math.isnan(cell)):
         return None
+    if isinstance(cell, set | frozenset):  # equal sets may list their elements in other orders
+        return sorted(cell, key=str)
     return list(cell) if isinstance(cell, tuple) else cell
+
+
+def _have_field(cells: pd.Series, path: str) -> bool:
+    """An empty list of records has every field, so it counts only where no cell lacks this one."""
+    is_lacking = False
+    for found in (follow(cell, path) for cell in cells):
+        if found is ABSENT:
+            is_lacking = True
+        elif not isinstance(found, list) or found:
+            return True
+    return not is_lacking
 
 
 def _headers(table: pd.DataFrame, name: str) -> list[Any]:
@@ -114,6 +131,6 @@ def _split_path(table: pd.DataFrame, name: str) -> tuple[Any, str] | None:
     for taken in range(len(steps) - 1, 0, -1):
         path = ".".join(steps[taken:])
         for header in _headers(table, ".".join(steps[:taken]))[:1]:
-            if any(follow(cell, path) is not ABSENT for cell in table[[header]].iloc[:, 0]):
+            if _have_field(table[[header]].iloc[:, 0], path):
                 return header, path
     return None

@@ -27,6 +27,7 @@ _VALUE_AND_GAP = re.compile(
     r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\w.+-]+|[\])}])(\s+(?=[^\s,:\])}]))?"""
 )
 _WRAPPER = re.compile(r"array|tensor|np\.\w+")
+_PLACE = re.compile(r"(^|\.)-?\d+(\.|$)")
 _DEEPEST_FIELD = 3
 
 
@@ -40,7 +41,10 @@ def unpack_list(cell: Any) -> Any:
 
 
 def follow(cell: Any, path: str) -> Any:
-    """The field at a path such as `doc.choices.0`, or ABSENT. A key may hold dots of its own."""
+    """The field at a path such as `doc.choices.0`, or ABSENT. A key may hold dots of its own.
+
+    In a list of records, a key gives the list of their fields.
+    """
     cell = _opened(cell)
     steps = path.split(".")
     for taken in range(len(steps), 0, -1):
@@ -73,6 +77,9 @@ def _step(cell: Any, key: str) -> Any:
     if isinstance(cell, list | tuple | np.ndarray):
         with suppress(ValueError, IndexError):
             return cell[int(key)]
+        if not _PLACE.search(key) and all(isinstance(each, Mapping) for each in cell):
+            found = [_step(each, key) for each in cell]
+            return ABSENT if any(each is ABSENT for each in found) else found
     return ABSENT
 
 

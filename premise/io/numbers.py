@@ -27,6 +27,7 @@ _LARGEST_NUMBER = 1e100
 _MIN_ROWS_SUMMED = 10
 _SUMMARY = re.compile(r"(total|mean|average|avg):?", re.IGNORECASE)
 _ONE_COMMA = re.compile(r"[+-]?\d+,\d+")
+_GROUPED_BEFORE_COMMA = re.compile(r"[+-]?[1-9]\d{0,2}([. ])\d{3}(\1\d{3})*(,\d+)?")
 
 
 def read_numbers(
@@ -63,8 +64,10 @@ def parse_numbers(cells: Sequence[Any]) -> NDArray[np.float64]:
         if "," not in text:  # spaces may part the thousands
             numbers[row] = _as_float(ungroup_digits(tidy(text)))
     with_comma = {row: text for row, text in others.items() if "," in text}
+    if with_comma and (ungrouped := _with_grouping_points(cells)) is not None:
+        return ungrouped
     if with_comma:
-        decimal = any(parse_number(text) is not None for text in with_comma.values())
+        decimal = any(map(_has_decimal_comma, with_comma.values()))
         point = any("." in str(cell) or str(cell).count(",") > 1 for cell in cells)
         for row, text in with_comma.items():
             if parse_number(text) is not None or (decimal > point and _ONE_COMMA.fullmatch(text)):
@@ -72,6 +75,32 @@ def parse_numbers(cells: Sequence[Any]) -> NDArray[np.float64]:
             elif point > decimal:
                 numbers[row] = _as_float(ungroup_digits(text))
     return numbers
+
+
+def is_summary(row: Iterable[Any]) -> bool:
+    """Whether a cell names the row a total or a mean."""
+    return any(_SUMMARY.fullmatch(str(cell).strip()) for cell in row)
+
+
+def _with_grouping_points(cells: Sequence[Any]) -> NDArray[np.float64] | None:
+    """The numbers, if they have a decimal comma and each of their points could part thousands.
+
+    Unless one such as `1.234,5` shows that, `1.234` could be two numbers, and gives NaN.
+    """
+    texts = list(map(tidy, cells))
+    grouped = set(filter(_GROUPED_BEFORE_COMMA.fullmatch, texts))
+    others = {*texts} - grouped
+    if not grouped or any("." in text for text in others):
+        return None
+    if not any("," in t for t in grouped) and not any(map(_has_decimal_comma, others)):
+        return None
+    are_clear = any("," in text or text.count(".") != 1 for text in grouped)
+    spelt = {text: re.sub("[. ]", "", text) if are_clear else "" for text in grouped}
+    return np.array([_as_float(spelt.get(text, text).replace(",", ".")) for text in texts])
+
+
+def _has_decimal_comma(text: str) -> bool:
+    return "," in text and parse_number(text) is not None
 
 
 def _without_total(
@@ -82,7 +111,7 @@ def _without_total(
     if np.count_nonzero(others) < _MIN_ROWS_SUMMED:
         return numbers
     is_sum = abs(last) > np.abs(others).max() and math.isclose(last, others.sum(), rel_tol=1e-6)
-    is_named = any(_SUMMARY.fullmatch(str(cell).strip()) for cell in table.iloc[-1])
+    is_named = is_summary(table.iloc[-1])
     if is_sum or (is_named and math.isclose(last, others.mean(), rel_tol=0.01)):
         raise InputError(
             f"{where(len(others))}: this is the {'sum' if is_sum else 'mean'} of the rows above; "
@@ -108,5 +137,7 @@ def _checked(
             fix = f"give a number such as 3.5, or {otherwise}"
             if _ONE_COMMA.fullmatch(str(cells[row]).strip()):
                 fix = "its comma could mark thousands or decimals, so write it without one"
+            elif _GROUPED_BEFORE_COMMA.fullmatch(tidy(cells[row])):
+                fix = "other cells have another decimal mark, so write them all with a point"
             raise InputError(f"{where(row)}: the {what} is {show_cell(cells[row])}; {fix}")
     return numbers

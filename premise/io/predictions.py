@@ -160,8 +160,9 @@ def _checked(table: pd.DataFrame, column: str, cells: list[Any]) -> list[Any]:
             cells[position] = tuple(cell)
         elif isinstance(cell, list | dict):
             fix = "give one label in every row, or a list of labels or spans in every row"
-            if isinstance(cell, dict) and cell:
-                fix = f"name one of its fields, as in {column}.{next(iter(cell))}"
+            record = cell[0] if isinstance(cell, list) else cell
+            if isinstance(record, dict) and record:
+                fix = f"name one of its fields, as in {column}.{next(iter(record))}"
             raise InputError(
                 f"{locate(table, position, column)}: cannot compare {cell!r:.40}; {fix}"
             )
@@ -220,7 +221,10 @@ def _compare_answers(written: _Pairs, columns: Columns) -> NDArray[np.bool_]:
     right = pairs.matching(match)
     if columns.exact:
         return ~right
-    golds, preds = pairs.tally(pairs.golds), pairs.tally(pairs.preds)
+    # Where one of several answers was given, the others are no classes that the model lacks.
+    is_answered = right & (match == "any")
+    asked = [pairs.preds[n] if is_answered[n] else own for n, own in enumerate(pairs.golds)]
+    golds, preds = pairs.tally(asked), pairs.tally(pairs.preds)
     if not columns.match:
         may_be_sets = _have_no_repeats(pairs.golds)
         for other, what in _NEAR_MISSES.items():

@@ -25,6 +25,8 @@ from premise.io.lookup import column_cells, list_cells, locate, source_name
 from premise.io.nested import looks_like_list, unpack_list
 from premise.io.numbers import read_numbers
 
+_ROWS_SAMPLED = 1000
+
 
 def read_rows(
     table: pd.DataFrame, columns: Columns, tokenizer: Tokenizer, names: Columns, fit: bool
@@ -114,6 +116,8 @@ def read_texts(table: pd.DataFrame, column: str, pretokenized: bool = False) -> 
             raise InputError(
                 f"{locate(table, position, column)}: {_explain_bad_text(cell, column)}"
             )
+    if not (are_texts or pretokenized):
+        _warn_of_listed_texts(table, column, cells)
     if not any(cells) and "entity_columns" not in table.attrs:
         warnings.warn(f"{source_name(table)}: the column {column!r} is empty", stacklevel=2)
     return cells
@@ -125,6 +129,18 @@ def read_texts_or_tokens(table: pd.DataFrame, column: str) -> list[Text]:
         tokens if _is_tokens(tokens := unpack_list(text)) else text
         for text in read_texts(table, column)
     ]
+
+
+def _warn_of_listed_texts(table: pd.DataFrame, column: str, cells: list[Text]) -> None:
+    """As are the options of a question, or the turns of a chat."""
+    sample = cells[:: len(cells) // _ROWS_SAMPLED + 1]
+    tokens = [token for cell in sample if not isinstance(cell, str) for token in cell]
+    if 2 * sum(len(token.split()) > 1 for token in tokens) > len(tokens):
+        warnings.warn(
+            f"{source_name(table)}, column {column!r}: the lists hold whole texts, and each is "
+            f"taken as one token; to mine the words of one, name its place, as in {column}.0",
+            stacklevel=2,
+        )
 
 
 def _split_tokens(cell: str) -> Any:

@@ -23,6 +23,8 @@ def read_bytes(path: str | PathLike[str]) -> bytes:
     opener = COMPRESSIONS.get(Path(path).suffix.lower(), open)
     try:
         if str(path) == STANDARD_INPUT:
+            if sys.stdin is None:
+                raise OSError("standard input is closed")
             return sys.stdin.buffer.read()
         with opener(path, "rb") as file:
             return file.read()

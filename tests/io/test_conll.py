@@ -36,6 +36,8 @@ def write(path, layout, above="", between="\n"):
         ("{word} NN B-NP {gold} {word} NN B-NP {pred}", ""),
         ("{word} {gold} {pred} NN", ""),
         ("{word} {gold} {pred} _ _", ""),
+        ("{word}\tNN\t{gold}\t{pred}/{score}", "# 0.478113\n"),
+        ("{word}\t{gold}\t{pred}/{score}\tB-LOC/0.01\tO/{score}", "# 0.478113\n"),
         ("{n}\t{word}\t{gold}\t{pred}", "#\thttp://example.org\t[2009-10-17]\n"),
         ("{n}\t{word}\t{gold}\t{pred}", "#\ta\tb\tc\n"),
         ("{word} {gold} {pred}", "# sentence 5\n#id 7\n"),

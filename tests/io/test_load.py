@@ -58,6 +58,12 @@ def test_a_first_line_that_is_no_header_is_named(tmp_path, first_line):
         premise.load(tmp_path / "t.csv")
 
 
+def test_a_header_with_usual_names_is_not_doubted(tmp_path):
+    (tmp_path / "t.csv").write_text("text,error\na,1\n")
+    with pytest.raises(InputError, match=r"its columns are 'text', 'error'$"):
+        premise.load(tmp_path / "t.csv", item="id")
+
+
 def test_series_go_by_position():
     columns = {"text": pd.Series(["a", "b"], index=[1, 0]), "error": pd.Series([1, 0])}
     with pytest.warns(UserWarning, match="'text' and 'error' have the same index in different"):

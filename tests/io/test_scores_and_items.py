@@ -41,6 +41,10 @@ def test_scores_items_and_numbers_are_read():
         (["1,234", "0.5"], [1234, 0.5]),
         (["1,234", "1,234,567"], [1234, 1234567]),
         (["1\xa0234", "5"], [1234, 5]),
+        (["1.234", "1.234,5", "1,234"], [1234, 1234.5, 1.234]),
+        (["0,5", "-2.000.000", "7"], [0.5, -2e6, 7]),
+        (["1\xa0234,5", "0,25"], [1234.5, 0.25]),
+        (["1.234", "0,5", "0.25"], [1.234, 0.5, 0.25]),
         (["C", "P", "I", True], [1, 0.5, 0, 1]),
     ],
 )
@@ -48,6 +52,11 @@ def test_the_column_shows_what_a_score_means(cells, scores):
     assert (
         premise.load({"text": ["a"] * len(cells), "s": cells}, score="s").scores.tolist() == scores
     )
+
+
+def test_a_point_that_could_part_thousands_among_decimal_commas_is_refused():
+    with pytest.raises(InputError, match=r"index 1.* is '1\.234'; other cells have another"):
+        premise.load({"text": ["a", "b"], "s": ["0,5", "1.234"]}, score="s")
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ import pytest
 
 import premise
 from premise import InputError
+from premise.io.as_mined import rows_as_mined
 from premise.io.nested import unpack_list
 
 FRAME = pd.DataFrame({"text": ["NA", 'a 5" disk', "007", "x, y"], "error": [1, 0, 0, 1]})
@@ -247,3 +248,43 @@ def test_several_files_get_a_column_and_keep_their_lines(tmp_path):
         premise.load(files)
     with pytest.raises(InputError, match="names no file"):
         premise.load(["a text", "another"])
+
+
+@pytest.mark.parametrize("kind", ["jsonl", "parquet", "csv"])
+def test_a_field_of_a_list_of_records_gives_several_answers(tmp_path, kind):
+    answers = [[{"text": "US", "at": 1}, {"text": "USA", "at": 9}], [{"text": "US", "at": 2}], []]
+    table = pd.DataFrame({"text": list("abc"), "answers": answers, "pred": ["USA", "USA", ""]})
+    path = tmp_path / f"t.{kind}"
+    if kind == "jsonl":
+        table.to_json(path, orient="records", lines=True)
+    else:
+        getattr(table, f"to_{kind}")(path)
+    assert premise.load(path, gold="answers.text").errors.tolist() == [False, True, False]
+    with pytest.raises(InputError, match=r"as in answers\.text"):
+        premise.load(path)
+    with pytest.raises(InputError, match=r"no column 'answers\.txt'"):
+        premise.load(path, gold="answers.txt")
+
+
+def test_lists_of_whole_texts_get_a_note():
+    rows = [{"chat": [{"content": "Is it red?"}, {"content": "It is."}], "error": 1}]
+    with pytest.warns(UserWarning, match=r"whole texts.* chat\.content\.0"):
+        premise.load(rows, text="chat.content")
+    assert premise.load(rows, text="chat.content.0").texts == ["Is it red?"]
+
+
+def test_a_closed_standard_input_is_named(monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    with pytest.raises(InputError, match="standard input is closed"):
+        premise.load("-")
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [("text,n\n,kg\nred,1\nblue,2\n", 2), ("text,n\nred,1\nblue,2\nTotal,3\n", 4)],
+)
+def test_a_row_of_units_or_totals_in_a_pool_gets_a_note(tmp_path, content, line):
+    result = premise.Result.from_clauses(premise.load(RECORDS), [[["red"]]], miner="own")
+    (tmp_path / "pool.csv").write_text(content)
+    with pytest.warns(UserWarning, match=f"line {line}: this row and 0 more"):
+        assert len(rows_as_mined(result, tmp_path / "pool.csv")) == 3
