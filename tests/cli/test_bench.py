@@ -55,7 +55,7 @@ def test_a_command_gives_what_the_same_miner_gives_in_process():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["tre"], "no miner 'tre'; choose one of grab,"),
+        (["tre"], "no miner 'tre'; choose one of classy, grab,"),
         (["absent.py"], "no miner's file at absent.py"),
         (["subgroup", "--option", "topk=3"], "no option 'topk'; it takes top_k, depth"),
         (["subgroup", "--option", "top_k=many"], "top_k of the miner subgroup is 'many'"),

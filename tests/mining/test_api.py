@@ -71,7 +71,7 @@ def test_too_little_text_gives_no_pattern(texts, objective):
 def test_many_identical_long_rows_give_one_pattern(dataset, objective):
     long_row = [f"x{index}" for index in range(300)]
     texts, errors = [*dataset.texts, *[long_row] * 50], [*dataset.errors, *[True] * 50]
-    result = premise.mine(texts, errors, objective=objective)
+    result = premise.mine(texts, errors, objective=objective, independent=True)
     assert "how many" in made.found(result)
     assert [p.n_rows for p in result.patterns if "x" in str(p)] == [50]
 

@@ -14,7 +14,7 @@ import premise
 MINE = """
 import premise
 print(premise.__file__)
-print(*premise.mine(["a b"] * 40 + ["c"] * 60, [1] * 40 + [0] * 60).patterns)
+print(*premise.mine(["a b"] * 40 + ["c"] * 60, [1] * 40 + [0] * 60, independent=True).patterns)
 """
 
 

@@ -126,7 +126,7 @@ def test_a_pattern_that_others_explain_is_dropped():
 def test_one_pattern_is_preferred_to_several_that_cover_the_other_rows(seed):
     texts = [f"{word} it" for word in ["count", "see", "name", "find"] * 150]
     errors = np.random.default_rng(seed).random(600) < np.tile([0.9, 0.1, 0.1, 0.1], 150)
-    (pattern,) = premise.mine([*texts, "other"], [*errors, True]).patterns
+    (pattern,) = premise.mine([*texts, "other"], [*errors, True], independent=True).patterns
     assert ("count",) in pattern.clauses
 
 
