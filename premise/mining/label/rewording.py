@@ -8,8 +8,10 @@ import numpy as np
 from premise.conditions.absence import Absence
 from premise.conditions.measures import Range
 from premise.conditions.phrases import as_written
+from premise.conditions.topics import Topic
 from premise.core.conditions import Clause, Condition
 from premise.core.dataset import Dataset
+from premise.mining.index import RowList
 from premise.mining.label.describe import Found, Sample, rows_where
 from premise.mining.label.screening import MIN_SUPPORT
 
@@ -52,20 +54,28 @@ def _telling_side(found: Found, sample: Sample, kinds: Collection[str]) -> Found
 
 
 def _by_words(found: Found, dataset: Dataset) -> Found:
-    """A range that only stands for a word, among the rows of the other conditions, becomes it."""
-    for cut in found.conditions if len(found.conditions) > 1 else ():
-        if not isinstance(cut, Range):
-            continue
-        rest = tuple(each for each in found.conditions if each != cut)
-        excluded = np.setdiff1d(rows_where(dataset, rest), found.rows, assume_unique=True)
-        if len(excluded) < MIN_SUPPORT:
-            continue
-        inside, outside = (dataset.matrix[rows].sum(axis=0) for rows in (found.rows, excluded))
-        for token in np.flatnonzero((inside == len(found.rows)) & (outside == 0)):
-            return replace(found, conditions=(*rest, Clause((dataset.vocabulary[token],))))
-        for token in np.flatnonzero((inside == 0) & (outside == len(excluded))):
-            return replace(found, conditions=(Absence(dataset.vocabulary[token]), *rest))
+    """A range or a topic that only stands for a word or two gives way to them."""
+    for condition in () if found.trend_share else found.conditions:
+        if isinstance(condition, Range | Topic):
+            rest = tuple(each for each in found.conditions if each != condition)
+            among = rows_where(dataset, rest) if rest else np.arange(len(dataset))
+            if words := _same_in_words(dataset, found.rows, among):
+                found = replace(found, conditions=(*rest, *words))
     return found
+
+
+def _same_in_words(dataset: Dataset, rows: RowList, among: RowList) -> tuple[Condition, ...]:
+    """Words, or a word's absence, that pick just these rows from among the others."""
+    if len(among) - len(rows) < MIN_SUPPORT:  # too few to tell it from a coincidence
+        return ()
+    inside, total = (dataset.matrix[each].sum(axis=0) for each in (rows, among))
+    in_all = np.flatnonzero((inside == len(rows)) & (total < len(among)))
+    rarest = [dataset.vocabulary[t] for t in in_all[np.argsort(total[in_all], kind="stable")[:2]]]
+    for words in rarest[:1], rarest:
+        if dataset.cover([[word] for word in words])[among].sum() == len(rows):
+            return tuple(Clause((word,)) for word in words)
+    in_all_others = np.flatnonzero((inside == 0) & (total == len(among) - len(rows)))
+    return tuple(Absence(dataset.vocabulary[token]) for token in in_all_others[:1])
 
 
 def _in_phrases(found: Found, sample: Sample) -> Found:
