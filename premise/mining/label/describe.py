@@ -13,7 +13,7 @@ from premise.core.pattern import Effect, HeldOut, Pattern
 from premise.core.targets import Floats, Scale, Target
 from premise.mining.index import RowList, unsigned
 from premise.mining.label.covariates import Covariates
-from premise.mining.label.regression import Regression
+from premise.mining.label.regression import MOST_REFITTED, Fit, Regression, bits_of_a_shift
 from premise.mining.label.significance import Significance
 from premise.stats.items import item_correlation, mean_interval
 
@@ -77,7 +77,7 @@ class Sample:
                 self._pattern(
                     each, logits[each.rows] - weights[place], _inner_steps(each, found, weights)
                 ),
-                clause_bits=self._clause_bits(found, place, fit.weights, fit.bits),
+                clause_bits=self._clause_bits(found, place, fit, logits),
                 weight=round(float(plain[1 + place]), 6),
             )
             for place, each in enumerate(found)
@@ -145,21 +145,26 @@ class Sample:
         )
 
     def _clause_bits(
-        self, found: Sequence[Found], place: int, weights: Floats, bits: float
+        self, found: Sequence[Found], place: int, fit: Fit, logits: Floats
     ) -> tuple[float, ...]:
         """What the target would cost more with each condition left out of one pattern."""
-        pattern, covers = found[place], [each.rows for each in found]
+        pattern = found[place]
         if len(pattern.conditions) == 1:
             return (round(pattern.gain + pattern.price, 4),)
         losses = []
         for dropped in sorted(pattern.conditions, key=lambda each: isinstance(each, Clause)):
-            covers[place] = rows_where(
-                self.dataset, [c for c in pattern.conditions if c != dropped]
-            )
-            is_idle = len(covers[place]) == len(pattern.rows)
-            regression = None if is_idle else Regression(self.target, self.covariates, covers)
-            losses.append(round(regression.fit(weights).bits - bits, 4) if regression else 0.0)
-        return tuple(losses)
+            wider = rows_where(self.dataset, [c for c in pattern.conditions if c != dropped])
+            if len(wider) == len(pattern.rows):
+                losses.append(0.0)
+            elif len(found) > MOST_REFITTED:
+                own = fit.weights[place - len(found)] * np.isin(wider, pattern.rows)
+                kept = bits_of_a_shift(self.target, wider, logits[wider] - own)
+                losses.append(pattern.gain + pattern.price - kept)
+            else:
+                covers = [wider if each is pattern else each.rows for each in found]
+                refit = Regression(self.target, self.covariates, covers).fit(fit.weights)
+                losses.append(refit.bits - fit.bits)
+        return tuple(round(bits, 4) for bits in losses)
 
     @cached_property
     def _test(self) -> Significance:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from math import log
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg.lapack import dposv
+from scipy.linalg.lapack import dposv, dpotrs, dtrtri
 
 from premise._jit import kernel
 from premise.core.targets import Floats, Target
@@ -20,6 +19,9 @@ Grades = tuple[tuple[RowList, float], ...]
 
 RIDGE = 0.02
 """Just enough to keep a weight finite where every covered row is an error."""
+
+MOST_REFITTED = 200
+"""With more patterns, a clear one's bits are estimated: a refit for each takes quartic time."""
 
 _CONVERGED_NATS = 1e-3
 
@@ -42,11 +44,8 @@ class Fit:
     active: NDArray[np.bool_]
     bits: float
     """The target's code length, with the ridge penalty."""
-    hessian: Floats
-
-    @cached_property
-    def covariance(self) -> NDArray[np.floating]:
-        return np.linalg.inv(self.hessian)
+    factor: Floats
+    """The Hessian's upper Cholesky factor, above and on the diagonal."""
 
 
 class Regression:
@@ -79,10 +78,10 @@ class Regression:
         weights = np.zeros(self._n_weights) if start is None else start * active
         nats, gradient, hessian = self._derivatives(weights, active)
         while True:
-            step = dposv(hessian, gradient)[1]
+            factor, step, _ = dposv(hessian.T, gradient, overwrite_a=True)
             if step @ gradient / 2 < _CONVERGED_NATS:
                 return Fit(
-                    weights - step, active, float(nats - step @ gradient / 2) / log(2), hessian
+                    weights - step, active, float(nats - step @ gradient / 2) / log(2), factor
                 )
             step /= max(1, np.abs(step).max() / 4)  # longer steps land where the curve is flat
             while (trial := self._derivatives(weights - step, active))[0] > nats:
@@ -93,7 +92,7 @@ class Regression:
     def without(self, fit: Fit, patterns: Sequence[int]) -> Fit:
         """The fit less some patterns, started where the other weights make up for them."""
         dropped = self.first_pattern + np.array(patterns)
-        response = fit.covariance[:, dropped]
+        response = dpotrs(fit.factor, np.equal.outer(np.arange(self._n_weights), dropped))[0]
         start = fit.weights - response @ dposv(response[dropped], fit.weights[dropped])[1]
         active = fit.active.copy()
         active[dropped] = False
@@ -105,7 +104,9 @@ class Regression:
         Independence runs from 0, where other patterns could replace it, to 1. The estimate is
         the loss with the other weights held, times that, and is good where it is near 1.
         """
-        independence = 1 / (np.diag(fit.hessian) * np.diag(fit.covariance))
+        factor = np.triu(fit.factor)
+        curvatures, variances = (factor**2).sum(axis=0), (dtrtri(factor)[0] ** 2).sum(axis=1)
+        independence = 1 / (curvatures * variances)
         starts, features, values, sizes, totals = self._cells
         cell = np.repeat(np.arange(len(sizes)), np.diff(starts))
         logits, parts = self._logits(fit.weights), fit.weights[features] * values
@@ -129,6 +130,18 @@ class Regression:
         """The penalised loss in nats, its gradient and its Hessian."""
         logits = self._logits(weights)
         return _accumulate(self._cells, weights, active, logits, *self._target.cumulant(logits))
+
+
+def bits_of_a_shift(target: Target, rows: RowList, logits: Floats) -> float:
+    """What one more weight saves on these rows, with all others held at these logits."""
+    sizes, total = target.weights[rows], target.weights[rows] @ target.response[rows]
+    shift, step, nats = 0.0, np.inf, []
+    while abs(step) > 0.01 and len(nats) < 30:
+        partition, mean, variance = np.array(target.cumulant(logits + shift)) @ sizes
+        nats.append(partition - total * shift + RIDGE * shift**2 / 2)
+        step = np.clip((mean - total + RIDGE * shift) / (variance + RIDGE), -1, 1)
+        shift -= step
+    return float(nats[0] - min(nats)) / log(2)
 
 
 @kernel

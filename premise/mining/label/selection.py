@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from premise.mining.label.covariates import Covariates
 from premise.mining.label.proposals import Candidate, Proposer
-from premise.mining.label.regression import Regression
+from premise.mining.label.regression import MOST_REFITTED, Regression
 from premise.mining.label.significance import Significance
 from premise.mining.label.trends import count_cuts, estimate_trend, find_trends
 
@@ -140,7 +140,7 @@ class Selector:
         self, patterns: Sequence[Candidate], start: NDArray[np.float64], *, exact: bool = False
     ) -> Selection:
         """Fit, and drop patterns until each pays and pulls the way that it leans."""
-        regression = self.regression(patterns)
+        regression, exact = self.regression(patterns), exact and len(patterns) <= MOST_REFITTED
         prices = np.array([pattern.price for pattern in patterns])
         leans = np.array([self.lean(pattern) for pattern in patterns])
         fit = regression.fit(start)
