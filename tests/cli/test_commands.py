@@ -57,7 +57,10 @@ def test_vectors_from_a_file_join_words_into_a_clause(run):
     write_table(read_table({"text": words, "error": [w[0] == "c" for w in words]}), "t.csv")
     Path("v.txt").write_text("3 2\ncolor 1 0\ncolour 1 0.1\nw0 0 1\n")
     assert "(color | colour)" in run("mine t.csv --independent --vectors v.txt")[1]
-    assert "(color | colour)" not in run("mine t.csv --independent --vectors v.txt --max-neighbors 0")[1]
+    assert (
+        "(color | colour)"
+        not in run("mine t.csv --independent --vectors v.txt --max-neighbors 0")[1]
+    )
 
 
 def test_row_order_token_ids_and_rare_words_change_nothing(run):
