@@ -4,13 +4,11 @@ name: paper
 stages: [patterns, benchmark, shortcuts, rda, vqa, ner, evals]
 
 benchmark:
-  repetitions: 3
-  imbalance: { repetitions: 3 }
   held_out: { repetitions: 3 }
   shuffled: { repetitions: 100 }
   miners:
-    # The limits keep the stage under an hour of CPU. A ranking counts only the runs that all
-    # miners made, and every caption states the limits.
+    # The limits keep the study under two hours on two cores. A ranking counts only the runs that
+    # all miners made, and every caption states the limits.
     spumante:
       repetitions: &slow
         all: 3
