@@ -5,7 +5,7 @@ from scipy.special import expit
 import premise
 from premise.core.targets import Flags
 from premise.mining.index import build_index
-from premise.mining.label import screening
+from premise.mining.label import describe, screening, selection
 from premise.mining.label.covariates import read_covariates
 from premise.mining.label.proposals import Proposer
 from premise.mining.label.regression import RIDGE, Regression
@@ -89,6 +89,19 @@ def test_the_gains_are_those_of_a_regression_without_each_pattern(seed):
             assert 9 <= lost - pattern.gain_bits + 0.01 < 14  # its price
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_estimates_for_many_patterns_are_close_to_the_refits(seed, monkeypatch):
+    phrases = {"a b": (150, 0.8), "a": (200, 0.1), "b": (200, 0.1), "c": (100, 0.7)}
+    dataset = made.with_phrases(seed, phrases)
+    refitted = premise.mine(dataset).patterns
+    for module in describe, selection:
+        monkeypatch.setattr(module, "MOST_REFITTED", 0)
+    for estimated, exact in zip(premise.mine(dataset).patterns, refitted, strict=True):
+        assert estimated.clauses == exact.clauses
+        assert estimated.gain_bits == pytest.approx(exact.gain_bits, rel=0.1)
+        assert estimated.clause_bits == pytest.approx(exact.clause_bits, rel=0.3)
+
+
 def test_words_that_merely_occur_together_are_no_pattern():
     dataset = made.with_phrases(0, {"are there": (900, 0.125), "sign": (80, 0.7)})
     assert made.found(premise.mine(dataset)) == {"sign"}
@@ -108,6 +121,12 @@ def test_a_pattern_is_completed_by_its_companions_but_not_by_common_words():
     assert made.found(result) == {"how many"}
     (pattern,) = result.patterns
     assert dict(zip(pattern.clauses, pattern.clause_bits, strict=True))[("how",)] == 0
+
+
+@pytest.mark.parametrize(("rate_alone", "expected"), [(0.1, "how many"), (0.8, "how")])
+def test_a_word_that_mostly_comes_along_joins_unless_the_other_rows_fail_too(rate_alone, expected):
+    dataset = made.with_phrases(0, {"how many": (300, 0.8), "how": (100, rate_alone)})
+    assert made.found(premise.mine(dataset)) == {expected}
 
 
 def test_a_large_pattern_is_not_completed_by_a_token_that_all_rows_have():
