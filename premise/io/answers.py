@@ -13,6 +13,7 @@ Labels = tuple[str, ...]
 """A row's one label, or its list of labels or tags."""
 
 _POINTS_AND_COMMA = re.compile(r"[+-]?(\d+|\d{1,3}(\.\d{3})+),\d+")
+_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
 _DECORATED_NUMBER = re.compile(
     r"(?P<sign>-?)\\?[$€£¥]? ?(?P<number>-?[\d.,]+)(?: ?/ ?(?P<below>[1-9]\d*))?"
     r" ?(?:\\?[%$€£¥°]|[^\W\d]+)?\.?"
@@ -38,6 +39,11 @@ def fold_answers(golds: Collection[str], preds: Collection[str]) -> dict[str, st
         by_flag = {parse_flag(each): each for each in sorted(folded[label] for label in golds)}
         return {label: by_flag.get(parse_flag(fold), fold) for label, fold in folded.items()}
     return folded
+
+
+def without_grouping_points(label: str) -> str:
+    """`1.037` as a German would read it; any other label as it is."""
+    return label.replace(".", "") if _POINTS.fullmatch(label.strip()) else label
 
 
 def _same_set(gold: Labels, pred: Labels) -> bool:

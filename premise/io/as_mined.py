@@ -90,9 +90,10 @@ def _warn_of_stray_rows(table: pd.DataFrame, pool: Dataset) -> None:
     stray = pool.lengths == 0
     stray[-1] |= is_summary(table.iloc[-1])
     if stray.any():
+        others = f" with {stray.sum() - 1:,} more of its kind" * int(stray.sum() > 1)
         warnings.warn(
-            f"{locate_row(table, int(stray.argmax()))}: this row and {stray.sum() - 1:,} more have "
-            "no text or look like a total, and are kept; delete any that are not data",
+            f"{locate_row(table, int(stray.argmax()))}: this row has no text or looks like a "
+            f"total, and is kept{others}; delete what is not data",
             stacklevel=2,
         )
 

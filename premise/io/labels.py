@@ -1,6 +1,7 @@
 """Labels, from a table's column or from a list. Every command reads them here."""
 
 import warnings
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -97,7 +98,9 @@ def _labels(cells: Sequence[Any], where: Callable[[int], str], what: str) -> lis
             f"{where(row)}: the {what} is {show_cell(cells[row])}; "
             "give a name or a whole number, or delete the row"
         )
-    names = dict(zip(names, respell(names, sorted(names.values(), reverse=True)), strict=True))
+    counts = Counter(map(names.__getitem__, spelt))
+    commonest_last = sorted(sorted(counts, reverse=True), key=counts.__getitem__)
+    names = dict(zip(names, respell(names, commonest_last), strict=True))
     seen: dict[str, str] = {}
     for name in sorted(set(names.values())):
         if (other := seen.setdefault(fold_loosely(fold_label(name)), name)) != name:

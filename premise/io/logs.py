@@ -46,6 +46,7 @@ def read_inspect_log(header: Mapping[str, Any], samples: Iterable[Any], name: st
     """A row for each sample and epoch, with Inspect's own names for the columns."""
     with _of_known_shape(name, "Inspect"):
         run = {key: header["eval"].get(key) for key in ("task", "model")}
+        declared = [f"score_{each['name']}" for each in header["eval"].get("scorers") or ()]
         rows = sorted((_inspect_row(sample) | run for sample in samples), key=_inspect_order)
     if not rows:
         raise NoRowsError(
@@ -59,7 +60,9 @@ def read_inspect_log(header: Mapping[str, Any], samples: Iterable[Any], name: st
         )
     table = from_records(rows, name)
     scorers = [column for column in table.columns if column.startswith("score_")]
-    return _with_usual(table, scorers, text="input", item="item")
+    # The task's order, since a program that rewrote the log may have sorted a sample's keys.
+    first = [column for column in declared if column in scorers]
+    return _with_usual(table, list(dict.fromkeys(first + scorers)), text="input", item="item")
 
 
 def is_harness_log(table: pd.DataFrame) -> bool:

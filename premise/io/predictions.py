@@ -2,10 +2,10 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from premise.core.columns import Columns
 from premise.core.entities import Entity, entities
 from premise.errors import InputError
-from premise.io.answers import MATCHES, Labels, fold_answers
+from premise.io.answers import MATCHES, Labels, fold_answers, without_grouping_points
 from premise.io.cells import fold_label, is_missing, number_values, parse_number
 from premise.io.frames import as_objects
 from premise.io.labels import fold_loosely, label_cells, no_label_marks, show_labels
@@ -69,6 +69,10 @@ class _Pairs:
 
     def matching(self, match: str) -> NDArray[np.bool_]:
         return np.fromiter(map(MATCHES[match], self.golds, self.preds), bool, len(self.golds))
+
+    def respelt(self, spell: Callable[[str], str]) -> Self:
+        golds, preds = ([tuple(map(spell, row)) for row in own] for own in (self.golds, self.preds))
+        return replace(self, golds=golds, preds=preds)
 
     def note(self, chosen: NDArray[np.bool_], message: str) -> None:
         if count := self.counts[chosen].sum():
@@ -210,9 +214,7 @@ def _masked(gold: Labels, pred: Labels, marks: set[str], tagged: bool) -> tuple[
 
 
 def _folded(pairs: _Pairs) -> _Pairs:
-    fold = fold_answers({*_flat(pairs.golds)}, {*_flat(pairs.preds)}).__getitem__
-    golds, preds = ([tuple(map(fold, row)) for row in side] for side in (pairs.golds, pairs.preds))
-    return replace(pairs, golds=golds, preds=preds)
+    return pairs.respelt(fold_answers({*_flat(pairs.golds)}, {*_flat(pairs.preds)}).__getitem__)
 
 
 def _compare_answers(written: _Pairs, columns: Columns) -> NDArray[np.bool_]:
@@ -246,12 +248,18 @@ def _compare_answers(written: _Pairs, columns: Columns) -> NDArray[np.bool_]:
         "predictions differ from gold only in case, spaces or spelling (1, 1.0, true; 1,000) and "
         "count as correct; --exact counts them as errors",
     )
-    loose = ([tuple(map(fold_loosely, row)) for row in side] for side in (pairs.golds, pairs.preds))
     pairs.note(
-        ~right & np.fromiter(map(MATCHES[match], *loose), bool, len(right)),
+        ~right & pairs.respelt(fold_loosely).matching(match),
         "predictions differ from gold only in a full stop or in the width of letters, and count "
         "as errors; spell them alike if they are right",
     )
+    ungrouped = written.respelt(without_grouping_points)
+    if (ungrouped.golds, ungrouped.preds) != (written.golds, written.preds):
+        pairs.note(
+            ~right & _folded(ungrouped).matching(match),
+            "predictions count as errors, but are right if the point in a number such as 1.037 "
+            "parts thousands; if it does, write the numbers without it",
+        )
     doubtful = {each for each in golds.keys() - preds.keys() if _may_mark_no_label(each)}
     pairs.note(
         ~right & np.array([len(row) == 1 and row[0] in doubtful for row in pairs.golds]),

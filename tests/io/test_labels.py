@@ -21,6 +21,10 @@ def test_spellings_of_one_label_merge_everywhere():
     assert premise.load({"text": TEXTS, "g": LABELS}, group="g").errors.tolist() == [0, 1] * 40
 
 
+def test_a_label_goes_by_its_commonest_spelling():
+    assert as_labels(["SPORT", "sport", "sport ", "Law", "Law", "law"], 6)[::3] == ["sport", "Law"]
+
+
 def test_a_number_is_one_label_in_any_type():
     assert as_labels([1, 1.0, " 1", np.float32(1), np.array(1), "1.0"], 6) == ["1"] * 6
 

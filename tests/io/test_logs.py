@@ -76,6 +76,14 @@ def test_the_epochs_of_an_inspect_sample_are_one_item(name):
     assert (answers.texts[0], len(set(answers.items))) == ("Default output from mockllm/model", 12)
 
 
+def test_the_first_scorer_is_the_tasks_whatever_the_order_of_the_keys(tmp_path):
+    log = json.loads(unpacked("epochs.json.gz"))
+    for sample in log["samples"]:
+        sample["scores"] = dict(reversed(sample["scores"].items()))
+    (tmp_path / "log.json").write_text(json.dumps(log))
+    assert premise.load(tmp_path / "log.json").columns.correct == "score_includes"
+
+
 def test_partial_verdicts_are_scores_and_a_sample_without_one_is_left_out():
     with pytest.warns(UserWarning, match="1 of the samples have no verdict"):
         dataset = premise.load(LOGS / "partial.json.gz")

@@ -286,5 +286,5 @@ def test_a_closed_standard_input_is_named(monkeypatch):
 def test_a_row_of_units_or_totals_in_a_pool_gets_a_note(tmp_path, content, line):
     result = premise.Result.from_clauses(premise.load(RECORDS), [[["red"]]], miner="own")
     (tmp_path / "pool.csv").write_text(content)
-    with pytest.warns(UserWarning, match=f"line {line}: this row and 0 more"):
+    with pytest.warns(UserWarning, match=f"line {line}: this row has no text or looks like a"):
         assert len(rows_as_mined(result, tmp_path / "pool.csv")) == 3
