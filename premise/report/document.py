@@ -174,7 +174,7 @@ class Trend:
 
     @property
     def sentence(self) -> str:
-        steps = (f"{band.text} at {band.label}" for band in self.bands)
+        steps = (f"{band.text} for {band.label}" for band in self.bands)
         return f"{self.caption}: {'; '.join(steps)}."
 
 

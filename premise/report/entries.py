@@ -186,7 +186,7 @@ class Entries:
         head, dataset, words = finding.head, self.result.dataset, self.words
         effect, facts = effect_of(head), dict(topic_words(head))
         if words.models:
-            facts[f"95% interval for {words.models[1]}"] = [words.span(effect.interval)]
+            facts[f"95% interval of the new {words.rate}"] = [words.span(effect.interval)]
         elif not (words.of_scores or self.result.groups):
             facts["Against the base rate"] = [f"{head.lift:.2f} times"]
         if effect.n_items < head.n_rows:

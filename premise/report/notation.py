@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from premise.conditions.classes import WordClass
+from premise.conditions.measures import Range
 from premise.conditions.topics import Topic
 from premise.core.conditions import Clause
 from premise.core.findings import Findings
@@ -19,8 +20,20 @@ _KINDS = {
     ),
     "absence": ('without "a"', "Rows that lack this token."),
     "gold": ("column=a", "Rows with this value in that column."),
-    "range": ("a > 5", "A range of a number, such as how many tokens a text has."),
+    "range": (
+        "a > 5",
+        "A range of a number, such as how many tokens a text has. A token is a word, a number or a "
+        "punctuation mark.",
+    ),
 }
+_MEASURES = {
+    "longest word": "Its length in characters.",
+    "longest number": "Its length in characters.",
+    "repeated tokens": "The share of a row's tokens that repeat an earlier one.",
+    "overlap": "The share of the shorter text's different words that the other has too.",
+}
+"""Those of a text that are no counts."""
+_BESIDE = "The few tokens on either side of an entity, within its sentence."
 _TREND = (
     "Several cuts of one measure, each a step up or down. Its entry has the rows of the cut that "
     "is named, and the effect of all the steps within it."
@@ -31,19 +44,28 @@ _ITEM = "Rows that belong together, such as copies of one text. They share their
 def terms_of(result: Findings) -> dict[str, str]:
     """Only those that this result uses."""
     results = [result, *(part.findings for part in result.parts)]
-    kinds = {
-        condition.kind
+    conditions = [
+        condition
         for each in results
         for pattern in (*each.patterns, *each.leads)
         for condition in pattern.conditions
         if not (isinstance(condition, Clause) and len(condition.tokens) == 1)
-    }
+    ]
+    kinds = {each.kind for each in conditions}
+    measures = {each.measure for each in conditions if isinstance(each, Range)}
     terms = dict(term for kind, term in _KINDS.items() if kind in kinds)
+    terms |= {name: meaning for name, meaning in _MEASURES.items() if name in measures}
+    if result.columns and result.columns.unit == "entity":
+        terms["before, after"] = _BESIDE
     if any(len(one.members) > 1 for each in results for one in fold(each.patterns, each.n_rows)):
         terms["trend"] = _TREND
     if result.summary and result.summary.overall.n_items < result.n_rows:
         terms["item"] = _ITEM
     return terms
+
+
+def is_count(cut: Range) -> bool:
+    return cut.measure not in (*_MEASURES, "column")
 
 
 def class_members(pattern: Pattern) -> list[str]:

@@ -8,6 +8,7 @@ from premise.report import wording
 from premise.report.document import Block, Caution, Prose, Quoted, Ranking, Shares, Trend
 from premise.report.entries import Entries
 from premise.report.folding import Attribution, Finding, expected_of, only_range
+from premise.report.notation import is_count
 from premise.report.parts import stand_alone
 from premise.report.wording import Wording, count, p_value, percent, printable
 
@@ -100,9 +101,9 @@ def _describe_trend(entries: Entries, finding: Finding, trend: Trend | None) -> 
     if rises != ((cut.high is None) == words.higher_is_worse):
         return ""
     return (
-        f"The {words.rate} {'rises' if rises else 'falls'} with ",
+        f"The {words.rate} {'rises' if rises else 'falls'} with {'the number of ' * is_count(cut)}",
         Quoted(cut.label),
-        f": it is {first.text} at {first.label}, and {last.text} at {last.label}.",
+        f": {first.text} for {first.label}, and {last.text} for {last.label}.",
         _describe_excess(entries, finding),
     )
 

@@ -42,8 +42,7 @@ _NAMES = {
     "confusion": Column("gold -> predicted", role="name"),
     "entities": Column(
         "kind",
-        "A missed entity overlaps no predicted one, and a spurious one no gold one. In patterns, "
-        "before and after are the tokens beside the entity.",
+        "A missed entity overlaps no predicted one, and a spurious one no gold one.",
         "name",
     ),
     "model": Column("old -> new", role="name"),

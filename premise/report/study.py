@@ -12,6 +12,7 @@ PREMISE_PAPER = Link(
     "Label-Descriptive Patterns and Their Application to Characterizing Classification Errors",
     "https://arxiv.org/abs/2110.09599",
 )
+PREMISE_AUTHORS = " (Hedderich, Fischer, Klakow and Vreeken)"
 OBJECTIVES = {
     "label objective": "Looks for the patterns that best predict which rows are errors.",
     "paper objective": "Looks for those that best compress the text of the wrong rows and of the "
@@ -41,6 +42,13 @@ def words(heading: str, meaning: str = "", names: Mapping[Any, str] | None = Non
 
 def quoted(heading: str, meaning: str = "") -> Shown:
     return Shown(Column(heading, meaning, "words"), lambda text: Quoted(text) or "(nothing)")
+
+
+def intervals(frame: pd.DataFrame, style: str, prefix: str = "") -> pd.Series:
+    """From the columns `low` and `high`, for the rows that have both."""
+    ends = frame[[f"{prefix}low", f"{prefix}high"]].dropna()
+    written = [f"{low:{style}} to {high:{style}}" for low, high in ends.to_numpy()]
+    return pd.Series(written, ends.index, object)
 
 
 def table_of(frame: pd.DataFrame, **shown: Shown) -> Table:

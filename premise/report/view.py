@@ -32,6 +32,7 @@ from premise.report.wording import bits, wording_of
 _DIRECTIONS: tuple[Direction, ...] = "error", "correct"
 _RANKED = 3
 _NAMED = 7
+_ORDER = "Patterns that do much harm in few rows come first. The tables go by the evidence."
 _NO_ROWS = "A saved result keeps no rows, so there are no examples; load it with its data set."
 
 
@@ -83,7 +84,7 @@ class _View:
         blocks: list[Block] = [opening.ranking(self.entries, self._best, self._trends)]
         if self._attribution and not (words.of_scores or words.models):
             blocks += opening.describe_attribution(self._attribution, len(weak))
-        return [Section("What to fix first", [*blocks, *trends])]
+        return [Section("What to fix first", [*blocks, *trends], _ORDER * (len(weak) > 1))]
 
     def tables(self) -> Iterator[Section]:
         for direction in _DIRECTIONS:
@@ -108,12 +109,16 @@ class _View:
         entries, words = self.entries, self.words
         if self.result.dataset is None or parts.stand_alone(self.result):
             return
-        if self._attribution is None or self.result.groups:
+        shares = self._attribution
+        if shares is None or self.result.groups:
             sides: Callable[[], list[Side]] = entries.sides
             title = "Rows drawn at random"
         else:
             title = f"{words.bad_rows} outside the patterns"
-            sides = partial(self._unexplained, self._attribution)
+            sides = partial(self._unexplained, shares)
+            if not (shares.unexplained.any() or shares.only_broadly.any()):
+                yield Section(title, ["There are none."], page_only=True)
+                return
         listed = RowList(title, lambda: Detail(sides(), note=entries.examples.note))
         yield Section(title, [listed], page_only=True)
 
@@ -180,7 +185,7 @@ class _View:
 
     @property
     def _legend(self) -> str:
-        start = f"that of {self.words.models[0]}" if self.words.models else "the expected one"
+        start = "that of the old model" if self.words.models else "the expected one"
         rows = f"An entry opens to its rows, up to {MOST_ROWS} of each outcome."
         rate = "share" if self.result.groups else self.words.rate
         return (

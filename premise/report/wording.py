@@ -139,7 +139,7 @@ def describe_flags(result: Findings) -> str:
             "A row is a gold or predicted entity, and an error unless its span and type are right."
         )
     if columns.score:
-        return f"The scores are those of {columns.score!r}."
+        return f"The scores are in the column {columns.score!r}."
     if columns.entities:
         return (
             f"A row is an error where the entities in {columns.pred!r} differ from those in "

@@ -124,8 +124,10 @@ def test_nested_cuts_are_one_finding_with_the_rate_along_the_measure():
     cells = entry(result, "tokens > 4 (a trend, in 3 steps)")
     figures = [cells[name] for name in ("rows", "error rate", "expected", "excess")]
     assert figures == ["200", "55.0%", "20.0%", "+70"]
-    assert trend.sentence == "Error rate by tokens: 5.0% at 2; 20.0% at 4; 40.0% at 6; 70.0% at 8."
-    assert "rises with `tokens`: it is 5.0% at 2, and 70.0% at 8. That accounts" in str(result)
+    assert (
+        trend.sentence == "Error rate by tokens: 5.0% for 2; 20.0% for 4; 40.0% for 6; 70.0% for 8."
+    )
+    assert "with the number of `tokens`: 5.0% for 2, and 70.0% for 8. That accounts" in str(result)
     nearly_all = cut("error", 0.1, low=0)
     assert fold([nearly_all, *cuts], 400)[0].excess == pytest.approx(70)
     too_short = cut("error", 0.01, high=2)
@@ -150,6 +152,11 @@ def test_errors_under_a_broad_pattern_alone_can_be_read_too():
     assert [side.n_rows for side in listed.detail().sides] == [7, 300]
 
 
+def test_where_no_error_is_left_over_no_empty_list_is_shown():
+    result = counted({"pin": (10, 2), "a": (0, 90)}, "pin")
+    assert not blocks(result, RowList) and "There are none." in result.to_html()
+
+
 def test_the_terms_explain_the_notation_in_use_and_an_entry_lists_a_whole_class():
     result = counted({"red": (9, 1), "a": (10, 80)}, "red")
     assert result_document(result).terms == {}
@@ -158,6 +165,9 @@ def test_the_terms_explain_the_notation_in_use_and_an_entry_lists_a_whole_class(
     result = replace(result, patterns=(pattern,))
     assert list(result_document(result).terms) == ["(a | b ...)"]
     assert "mauve" not in str(result) and "mauve" in blocks(result, Table)[0].entries[0].aliases
+    pattern = replace(pattern, other_conditions=(Range("longest word", 2),))
+    terms = result_document(replace(result, patterns=(pattern,))).terms
+    assert list(terms) == ["a > 5", "longest word"]
 
 
 def test_the_examples_of_a_comparison_give_each_models_prediction():

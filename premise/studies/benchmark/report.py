@@ -8,7 +8,17 @@ import pandas as pd
 
 from premise.bench.isolation import FAILURES
 from premise.report.document import Block, Document, Image, Link, Section
-from premise.report.study import PREMISE_PAPER, numbers, opening, quoted, table_of, words
+from premise.report.study import (
+    OBJECTIVES,
+    PREMISE_AUTHORS,
+    PREMISE_PAPER,
+    intervals,
+    numbers,
+    opening,
+    quoted,
+    table_of,
+    words,
+)
 from premise.report.wording import count
 from premise.studies.benchmark.cases import Case, Legend
 from premise.studies.benchmark.experiments import EXPERIMENTS
@@ -17,7 +27,6 @@ from premise.studies.benchmark.ranking import Standings, means_over
 from premise.studies.benchmark.scoring import METRICS
 from premise.studies.benchmark.tables import all_words, caveats, corpus_label
 
-_AUTHORS = " (Hedderich, Fischer, Klakow and Vreeken)"
 _RANKINGS = {
     "f1": (
         "Planted patterns, by exact words",
@@ -34,6 +43,13 @@ _RANK = words(
     "5%. = marks a tie. A miner that left out an experiment has none.",
 )
 _INTERVAL = words("95% interval", "Student's, over the seeds.")
+_TO_ERRORS = numbers("to errors", meaning="The patterns that lean to errors, not to right rows.")
+_TERMS = {
+    "miner": "A method that lists patterns of words under which a model errs.",
+    "flags": "For each row, whether the model got it wrong.",
+    "planted": "Put into the data on purpose, so that the right answer is known.",
+    "clause": "A part of a pattern: one word, or one of several alternatives.",
+}
 
 
 def leaderboard_page(
@@ -52,10 +68,11 @@ def leaderboard_page(
         note = "A failed run has found nothing: it counts as an F1 of 0, and as 0 bits."
         sections.append(Section("Options, limits and failures", remarks, note if failed else ""))
 
-    titles = {key: title.lower() for key, (title, _) in _RANKINGS.items()}
-    titles |= {f"held_out/{name}": case["label"] for name, case in real.items()}
+    titles = {key: title for key, (title, _) in _RANKINGS.items()}
+    titles |= {f"held_out/{name}": f"Real flags of {case['label']}" for name, case in real.items()}
     firsts = [
-        f"{titles[key]}: {' and '.join(legend['miners'][miner] for miner in best)}"
+        f"{titles[key]}: {' and '.join(legend['miners'][miner] for miner in best)} "
+        f"{'comes' if len(best) == 1 else 'tie for'} first."
         for key, each in standings.items()
         if len(best := each.table.index[each.table["rank"] == 1])
     ]
@@ -64,14 +81,17 @@ def leaderboard_page(
         "Leaderboard",
         opening(
             "Which miner best finds what causes a model's errors?",
-            f"First, alone or in a tie, on {'; on '.join(firsts)}."
-            if firsts
-            else "None is ranked.",
-            ["the comparison of ", PREMISE_PAPER, f"{_AUTHORS}, with more miners and tasks."],
+            " ".join(firsts) or "None is ranked.",
+            [
+                "the comparison of ",
+                PREMISE_PAPER,
+                f"{PREMISE_AUTHORS}, with more miners and tasks.",
+            ],
             "Each ranking counts only the problems that all its ranked miners ran."
             + (f" Runs of an earlier study stand for {stored}." if stored else ""),
         ),
         sections,
+        _TERMS | OBJECTIVES,
     )
 
 
@@ -79,11 +99,9 @@ def _with_ranks(standings: Standings, style: str) -> pd.DataFrame:
     table = standings.table
     is_tied = table["rank"].duplicated(keep=False)
     ranks = table["rank"].map("{:.0f}".format, "ignore")
-    ends = table[["low", "high"]].dropna()
-    intervals = [f"{low:{style}} to {high:{style}}" for low, high in ends.to_numpy()]
     return table.assign(
         rank=ranks.mask(is_tied, ranks.map("{}=".format, "ignore")),
-        interval=pd.Series(intervals, ends.index, object),
+        interval=intervals(table, style),
     )
 
 
@@ -178,10 +196,12 @@ def _real(
 
 
 def figures_page(captions: Mapping[Path, str]) -> Document:
-    sections = [
-        Section(path.stem, [Image(path, path.stem)], text) for path, text in captions.items()
-    ]
-    return Document("Figures", [], sections)
+    sections = []
+    for path, caption in captions.items():
+        title = path.stem.replace("figure", "figure ").replace("_", " ").capitalize()
+        sections.append(Section(title, [Image(path, title)], caption))
+    about = "The leaderboard's runs, drawn. Figure 2 repeats that of ", PREMISE_PAPER
+    return Document("Figures", [(*about, f"{PREMISE_AUTHORS}.")], sections, _TERMS | OBJECTIVES)
 
 
 def lists_page(frame: pd.DataFrame, labels: Mapping[str, str], vectors: str) -> Document:
@@ -190,14 +210,28 @@ def lists_page(frame: pd.DataFrame, labels: Mapping[str, str], vectors: str) -> 
         dataset=words("data set", names=labels),
         run=words("objective", names={"covariates": "label, with covariates"}),
         patterns=numbers("patterns"),
-        error_patterns=numbers("to errors"),
+        error_patterns=_TO_ERRORS,
         saved_bits=numbers("bits saved"),
         published_patterns=numbers("patterns (authors' list)"),
         published_saved_bits=numbers("bits saved (authors' list)"),
     )
     note = "The paper objective saves bits on the text, the label objective on the flags alone."
+    beside = [
+        f"{labels.get(row.dataset, row.dataset)}: {count(row.patterns, 'pattern')} against their "
+        f"{row.published_patterns:,.0f}, saving {row.saved_bits / row.published_saved_bits:.0%} "
+        "as many bits."
+        for row in frame.dropna(subset="published_patterns").itertuples()
+    ]
     return Document(
-        "Patterns", [_vectors_note(vectors)], [Section("Whole data sets", [table], note)]
+        "Patterns in the paper's error flags",
+        _beside_the_paper(
+            "Under the paper objective, does our search find as good a list as the authors'?",
+            " ".join(beside) or "They give no list for these runs.",
+            "the lists",
+            vectors,
+        ),
+        [Section("Whole data sets", [table], note)],
+        OBJECTIVES,
     )
 
 
@@ -211,9 +245,9 @@ def table_2_page(frame: pd.DataFrame, runs: pd.DataFrame, legend: Legend, vector
             outcome=words("run"),
             patterns=numbers("patterns"),
             published_patterns=numbers("patterns (paper)"),
-            error_patterns=numbers("to errors"),
+            error_patterns=_TO_ERRORS,
             published_error_patterns=numbers("to errors (paper)"),
-            mean_length=numbers("mean length", ".2f"),
+            mean_length=numbers("mean length", ".2f", "The clauses in a pattern."),
             published_mean_length=numbers("mean length (paper)", ".2f"),
             cpu_seconds=numbers("CPU seconds", ",.2f"),
         )
@@ -231,6 +265,7 @@ def table_2_page(frame: pd.DataFrame, runs: pd.DataFrame, legend: Legend, vector
             vectors,
         ),
         sections,
+        {name: _TERMS[name] for name in ("miner", "flags", "clause")},
     )
 
 
@@ -246,8 +281,8 @@ def table_3_page(frame: pd.DataFrame, legend: Legend, vectors: str) -> Document:
         cells = own.pivot_table("cell", ["published", "example"], "miner", "first", sort=False)
         details = table_of(
             cells.reset_index(),
-            published=quoted("published"),
-            example=words("example"),
+            published=quoted("published pattern"),
+            example=words("the paper's example"),
             **{name: words(legend["miners"][name]) for name in ours if name in cells},
         )
         counts = pd.crosstab(own["miner"], own["verdict"]).reindex(columns=VERDICTS, fill_value=0)
@@ -273,7 +308,7 @@ def table_3_page(frame: pd.DataFrame, legend: Legend, vectors: str) -> Document:
 
 
 def _beside_the_paper(question: str, answer: str, part: str, vectors: str) -> list[Block]:
-    work: list[str | Link] = [f"{part} of ", PREMISE_PAPER, f"{_AUTHORS}."]
+    work: list[str | Link] = [f"{part} of ", PREMISE_PAPER, f"{PREMISE_AUTHORS}."]
     return opening(question, answer, work, _vectors_note(vectors))
 
 

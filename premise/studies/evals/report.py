@@ -9,9 +9,10 @@ import pandas as pd
 from premise.bench.registry import find_miners
 from premise.io.atomic import write_text
 from premise.io.tables import write_table
-from premise.report.document import Document, Section
+from premise.report.document import Document, Link, Section
 from premise.report.markdown import to_markdown
-from premise.report.study import numbers, quoted, table_of, words
+from premise.report.study import intervals, numbers, opening, quoted, table_of, words
+from premise.report.wording import count
 from premise.stats.counts import wilson_interval
 from premise.studies.evals.planted import ERROR_RATES
 from premise.studies.evals.shares import K_MEANS, REFERENCE
@@ -19,7 +20,25 @@ from premise.studies.evals.weaknesses import COVERED
 
 _RESAMPLES = 1000
 _SIZE = words("mined rows")
-_LOW, _HIGH = (numbers(end, ".3f", "Of the 95% interval.") for end in ("low", "high"))
+_INTERVAL = words("95% interval")
+_EXPLAIN = "premise_explain"
+_JOINED = "explain, patterns joined"
+_EVALTREE = Link(
+    "EvalTree: Profiling Language Model Weaknesses via Hierarchical Capability Trees",
+    "https://arxiv.org/abs/2503.08893",
+)
+_EVALS = {
+    "gsm8k": ("GSM8K", "Maths questions (Cobbe et al.), with a 175B model's errors."),
+    "math": ("MATH", "Competition problems (Hendrycks et al.), with Llama 3.1 8B's errors."),
+    "mmlu_pro": ("MMLU-Pro", "Exam questions (Wang et al.), with Llama 3.1 70B's errors."),
+    "mlqe": ("MLQE", "Romanian sentences, some badly translated (Fomicheva et al.)."),
+    "ner": ("NER", "OntoNotes' sentences, with a tagger's errors (Hedderich et al.)."),
+    "lxmert": ("LXMERT", "Questions about images, with that model's errors (Hedderich et al.)."),
+}
+_NAMES = {key: name for key, (name, _) in _EVALS.items()}
+
+Told = tuple[str, list[Section]]
+"""An experiment's part of the answer, and its sections."""
 
 
 def write_report(runs: Mapping[str, Sequence[str]], folder: Path) -> None:
@@ -31,17 +50,27 @@ def write_report(runs: Mapping[str, Sequence[str]], folder: Path) -> None:
         "weaknesses": _weaknesses,
         "patterns": _patterns,
     }
-    sections = []
+    answers, sections, used = [], [], set()
     for experiment, paths in runs.items():
         options = {"dtype": {"size": str}, "keep_default_na": False, "na_values": [""]}
         table = pd.concat([pd.read_csv(path, **options) for path in paths], ignore_index=True)
         write_table(table.round(5), folder / f"{experiment}.csv")
-        sections += writers[experiment](table)
-    opening = (
-        "Question: How much of a real model's errors do a few readable patterns predict, and how "
-        "often does the command explain find what is not there?"
+        answer, own = writers[experiment](table)
+        answers.append(answer)
+        sections += own
+        used.update(table["eval"])
+    document = Document(
+        "Explaining errors on real evals",
+        opening(
+            "How much of a real model's errors do a few readable patterns predict, and how often "
+            "does the command explain find what is not there?",
+            " ".join(filter(None, answers)) or "See below.",
+            ["one experiment of ", _EVALTREE, " (Zeng, Wang, Hajishirzi and Koh), on MATH."],
+            "The other experiments are our own.",
+        ),
+        sections,
+        dict(term for key, term in _EVALS.items() if key in used),
     )
-    document = Document("Explaining errors on real evals", [opening], sections)
     write_text(folder / "README.md", to_markdown(document))
 
 
@@ -66,39 +95,51 @@ def share_table(runs: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _shares(runs: pd.DataFrame) -> list[Section]:
+def _shares(runs: pd.DataFrame) -> Told:
+    shares = share_table(runs)
     labels = {name: miner.label for name, miner in find_miners().items()}
     table = table_of(
-        share_table(runs),
+        shares.assign(interval=intervals(shares, ".2f")),
         size=_SIZE,
         miner=words("miner", names=labels | {K_MEANS: "k-means on mean word vectors"}),
-        **{name: numbers(name, ".2f") for name in (*runs["eval"].unique(), "mean")},
-        low=_LOW,
-        high=_HIGH,
+        **{
+            name: numbers(_NAMES.get(name, name), ".2f")
+            for name in (*runs["eval"].unique(), "mean")
+        },
+        interval=_INTERVAL,
         most=numbers("most patterns"),
     )
     splits = runs.groupby("size", sort=False)["seed"].nunique()
     note = (
         "The held-out bits that a regression on the patterns saves, over those of a ridge "
         "regression on all words and eight counts. Splits: "
-        f"{', '.join(f'{n} at {size}' for size, n in splits.items())}."
+        f"{', '.join(f'{n} of {_rows(size)}' for size, n in splits.items())}."
     )
-    return [Section("Share of what can be predicted", [table], note)]
+    ours = shares[shares["miner"] == _EXPLAIN].itertuples()
+    means = " and ".join(f"{row.mean:.0%} when mined from {_rows(row.size)}" for row in ours)
+    answer = f"Of what a regression on all words predicts, explain's patterns reach {means}."
+    return answer * bool(means), [Section("Share of what can be predicted", [table], note)]
 
 
-def _shuffled(runs: pd.DataFrame) -> list[Section]:
-    both = pd.concat([runs, runs.assign(size="any")])
+def _rows(size: str) -> str:
+    return "half of the rows" if size == "half" else f"{size} rows"
+
+
+def _shuffled(runs: pd.DataFrame) -> Told:
+    both = pd.concat([runs, runs.assign(size="all runs together")])
     alarms = (both["patterns"] > 0).groupby(both["size"], sort=False)
     counts = alarms.agg(runs="size", alarms="sum", rate="mean").reset_index()
     counts[["low", "high"]] = list(map(wilson_interval, counts["alarms"], counts["runs"]))
     shown = {"runs": numbers("runs"), "alarms": numbers("with a pattern")}
-    table = table_of(counts, size=_SIZE, **shown, rate=numbers("rate", ".3f"), low=_LOW, high=_HIGH)
-    return [
-        Section("Shuffled flags", [table], "Every kind of condition is on. Any pattern is false.")
-    ]
+    counts["interval"] = intervals(counts, ".1%")
+    table = table_of(counts, size=_SIZE, **shown, rate=numbers("rate", ".1%"), interval=_INTERVAL)
+    note = "Errors are dealt to rows at random, so any pattern is false. Every kind is tried."
+    n_alarms = (runs["patterns"] > 0).sum()
+    answer = f"On shuffled errors it reports a pattern in {n_alarms} of {count(len(runs), 'run')}."
+    return answer, [Section("Shuffled errors", [table], note)]
 
 
-def _planted(runs: pd.DataFrame) -> list[Section]:
+def _planted(runs: pd.DataFrame) -> Told:
     by_cause = runs.groupby(["kind", "eval", "cause"], sort=False, as_index=False)
     causes = by_cause.agg(rows=("rows", "mean"), f1=("f1", "mean"), pattern=("pattern", "first"))
     kinds = causes.groupby("kind", sort=False)["f1"].agg(n="size", f1="mean", least="min")
@@ -109,7 +150,7 @@ def _planted(runs: pd.DataFrame) -> list[Section]:
     details = table_of(
         causes.sort_values("kind", kind="stable"),
         kind=kind,
-        eval=words("texts"),
+        eval=words("texts", names=_NAMES),
         cause=quoted("cause"),
         rows=numbers("its rows"),
         f1=f1,
@@ -117,33 +158,44 @@ def _planted(runs: pd.DataFrame) -> list[Section]:
     )
     note = "The error rate is {:.0%}, and {:.0%} where the cause holds. ".format(*ERROR_RATES)
     note += "A topic is a subject as the eval's makers labelled it."
-    return [Section("Planted causes", [summary, details], note)]
+    answer = f"It recovers planted causes with a mean F1 of {kinds['f1'].iloc[-1]:.2f}."
+    return answer, [Section("Planted causes", [summary, details], note)]
 
 
-def _weaknesses(runs: pd.DataFrame) -> list[Section]:
-    shown = {str(name): numbers(str(name), ".3f") for name in (*COVERED, "mean")}
-    table = table_of(runs, method=words("method"), **shown, low=_LOW, high=_HIGH)
+def _weaknesses(runs: pd.DataFrame) -> Told:
+    table = table_of(
+        runs.assign(interval=intervals(runs, ".3f")),
+        method=words("method"),
+        **{str(n_rows): numbers(f"{n_rows} problems", ".3f") for n_rows in COVERED},
+        mean=numbers("mean", ".3f"),
+        interval=_INTERVAL,
+    )
     note = (
         "Llama 3.1 8B's accuracy on so many of the 1,000 test problems as fall under a weakness; "
         "lower is better. The first three rows are from the curves published with EvalTree "
         "(Zeng et al.). Ranking by predict is not their protocol."
     )
-    return [Section("Weaknesses on MATH's published split", [table], note)]
+    means = runs.set_index("method")["mean"]
+    answer = (
+        f"On the MATH problems that it calls weak, the model's accuracy is {means[_JOINED]:.1%}, "
+        f"against {means['EvalTree']:.1%} on EvalTree's; lower is better."
+    )
+    return answer, [Section("Weaknesses on MATH's published split", [table], note)]
 
 
-def _patterns(runs: pd.DataFrame) -> list[Section]:
+def _patterns(runs: pd.DataFrame) -> Told:
     shown = {
         "pattern": quoted("pattern"),
-        "direction": words("leans to"),
+        "direction": words("errors", names={"error": "more", "correct": "fewer"}),
         "rows": numbers("rows"),
         "error_rate": numbers("error rate", ".0%"),
         "bits": numbers("bits saved", meaning="Each cut of a trend has the whole trend's."),
     }
-    return [
+    return "", [
         Section(
-            f"The first patterns on {name}",
+            f"The first patterns on {_NAMES[name]}",
             [table_of(top, **shown)],
-            f"Of {top['of'].max():.0f}. All rows have {top['overall'].max():.0%} errors.",
+            f"{top['of'].max():.0f} were found. The base rate is {top['overall'].max():.0%}.",
         )
         for name, top in runs.groupby("eval", sort=False)
     ]

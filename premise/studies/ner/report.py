@@ -9,7 +9,9 @@ import pandas as pd
 from premise.report.document import Document, Image, Section
 from premise.report.study import (
     OBJECTIVES,
+    PREMISE_AUTHORS,
     PREMISE_PAPER,
+    intervals,
     numbers,
     opening,
     quoted,
@@ -72,7 +74,7 @@ class NerReport:
                 [
                     "a case study of ",
                     PREMISE_PAPER,
-                    f" (Hedderich, Fischer, Klakow and Vreeken), where the lead is {lead:.2f}.",
+                    f"{PREMISE_AUTHORS}, where the lead is {lead:.2f}.",
                 ],
                 self.preface,
             ),
@@ -130,8 +132,8 @@ class NerReport:
         own = self.comparison[self.comparison["target"] == target]
         table = table_of(
             own.assign(
-                interval=_intervals(own, "lead"),
-                other_interval=_intervals(own, "over_least_confident"),
+                interval=intervals(own, "+.3f", "lead_"),
+                other_interval=intervals(own, "+.3f", "over_least_confident_"),
                 published=own["arm"].map(_PUBLISHED_F1),
             ),
             arm=words("sentences chosen by", names=ARM_LABELS),
@@ -179,11 +181,6 @@ class NerReport:
         how = objective if objective == "explain" else f"{objective} objective"
         title = f"{self._tagger(tagger)} on {self.labels[corpus]}: {how}"
         return Section(title, [table_of(errors.head(_PATTERNS_SHOWN), **shown)], note)
-
-
-def _intervals(comparison: pd.DataFrame, lead: str) -> pd.Series:
-    ends = comparison[[f"{lead}_low", f"{lead}_high"]].dropna()
-    return pd.Series([f"{a:+.3f} to {b:+.3f}" for a, b in ends.to_numpy()], ends.index, object)
 
 
 def _verdict(low: float, high: float) -> str:

@@ -11,6 +11,7 @@ from premise.report.document import Document, Section
 from premise.report.markdown import to_markdown
 from premise.report.study import (
     OBJECTIVES,
+    PREMISE_AUTHORS,
     PREMISE_PAPER,
     numbers,
     opening,
@@ -54,7 +55,7 @@ def summary_page(
         opening(
             "Which kinds of question about an image does the model get wrong?",
             _answer(accuracy, patterns),
-            ["a case study of ", PREMISE_PAPER, " (Hedderich, Fischer, Klakow and Vreeken)."],
+            ["a case study of ", PREMISE_PAPER, f"{PREMISE_AUTHORS}."],
             " ".join(f"{name}: {value}." for name, value in about.items()),
         ),
         [

@@ -73,4 +73,5 @@ def test_a_planted_word_is_recovered_and_reported(mirror, monkeypatch, tmp_path)
     assert table["f1"].item() > 0.8
     table.to_csv(tmp_path / "math.csv", index=False)
     report.write_report({"planted": [str(tmp_path / "math.csv")]}, tmp_path)
-    assert "triangle" in (tmp_path / "README.md").read_text()
+    page = (tmp_path / "README.md").read_text()
+    assert "triangle" in page and f"with a mean F1 of {table['f1'].item():.2f}" in page
