@@ -60,6 +60,9 @@ def _describe_change(result: Findings, words: Wording) -> str:
 
 
 def describe_no_pattern(result: Findings, words: Wording) -> Iterator[str]:
+    if result.summary and result.summary.overall.n_worse == result.summary.overall.n_better == 0:
+        yield "No pattern found: the two models have the same result in every row."
+        return
     yield f"No pattern found: nothing that was tried {words.aim} by more than chance would."
     if result.detectable:
         share, mean = result.detectable

@@ -45,6 +45,18 @@ def test_equal_models_show_nothing(new):
     assert (result.patterns, result.regressions) == ((), [])
 
 
+def test_identical_models_are_not_asked_for_more_rows():
+    text = str(premise.compare(TEXTS, OLD, OLD, **WORDS))
+    assert "the same result in every row" in text and "more rows" not in text
+
+
+def test_the_expected_rate_is_one_that_can_be():
+    """The other rows gain 70 points, of which these have none to gain."""
+    old = ~HARD & (np.random.default_rng(0).random(600) < 0.7)
+    [pattern] = premise.compare(TEXTS, old, HARD, **WORDS).patterns
+    assert (str(pattern), pattern.effect.before, pattern.effect.expected) == ("w7", 0, 0)
+
+
 def test_one_broken_item_is_no_regression():
     items = np.where(HARD, -1, np.arange(600))
     assert premise.compare(TEXTS, OLD, OLD | HARD, items=items, **WORDS).regressions == []

@@ -105,7 +105,7 @@ class Sample:
         old, rises = float(self._old_outcomes[rows].mean()), self._rises[rows]
         return replace(
             effect,
-            expected=None if expected is None else old + expected,
+            expected=None if expected is None else self._possible(old + expected),
             before=old,
             n_worse=int((rises > 0).sum()),
             n_better=int((rises < 0).sum()),
@@ -130,7 +130,7 @@ class Sample:
         effect = self.effect(rows, round(float(self.target.expected(logits_without).mean()), 9))
         if inner_steps is not None:
             flat = self.target.expected(logits_without - inner_steps).mean() + (effect.before or 0)
-            effect = replace(effect, expected_without_trend=round(float(flat), 9))
+            effect = replace(effect, expected_without_trend=round(self._possible(flat), 9))
         excess = (effect.mean - (effect.expected or 0)) * len(rows)
         if dataset.scores is not None and not dataset.lower_is_better:
             excess = -excess
@@ -165,6 +165,15 @@ class Sample:
                 refit = Regression(self.target, self.covariates, covers).fit(fit.weights)
                 losses.append(refit.bits - fit.bits)
         return tuple(round(bits, 4) for bits in losses)
+
+    def _possible(self, mean: float) -> float:
+        """The usual change may be more than rows have room for, as from an error rate near 0."""
+        return float(np.clip(mean, *self._range))
+
+    @cached_property
+    def _range(self) -> tuple[float, float]:
+        both = np.append(self.dataset.outcomes, self._old_outcomes)
+        return both.min(), both.max()
 
     @cached_property
     def _test(self) -> Significance:
