@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import log2
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from premise.core.findings import Findings, Part
 from premise.errors import InputError
 from premise.mining.engine import find_patterns
 from premise.mining.options import Options
+from premise.progress import Progress
 
 _MAX_CONFUSIONS = 10
 _MIN_CONFUSED_ROWS = 2
@@ -84,16 +86,17 @@ def _confusions(dataset: Dataset, options: Options) -> Iterator[Part]:
         return
     (gold, pred), errors, rows = labels, dataset.errors, _without_prediction(dataset)
     counts = Counter(zip(gold[errors], pred[errors], strict=True))
-    for names in sorted(counts, key=lambda names: (-counts[names], names))[:_MAX_CONFUSIONS]:
-        if counts[names] >= _MIN_CONFUSED_ROWS:
-            kept = (gold == names[0]) & (~errors | (pred == names[1]))
-            findings = _search_rows(rows, kept, options)
-            yield Part(kind="confusion", names=names, count=counts[names], findings=findings)
+    common = [names for names, count in counts.items() if count >= _MIN_CONFUSED_ROWS]
+    common.sort(key=lambda names: (-counts[names], names))
+    for names in _with_progress(common[:_MAX_CONFUSIONS], "confusions", options):
+        kept = (gold == names[0]) & (~errors | (pred == names[1]))
+        findings = _search_rows(rows, kept, options)
+        yield Part(kind="confusion", names=names, count=counts[names], findings=findings)
 
 
 def _entity_outcomes(dataset: Dataset, options: Options) -> Iterator[Part]:
     outcomes = dataset.metadata["outcome"]
-    for outcome in OUTCOMES[1:]:
+    for outcome in _with_progress(OUTCOMES[1:], "kinds of entity error", options):
         own = outcomes == outcome
         if own.any():
             findings = _search_rows(dataset, own | ~dataset.errors, options)
@@ -104,9 +107,10 @@ def _describe_entities(dataset: Dataset) -> str:
     counts = Counter(dataset.metadata["outcome"])
     precision, recall = precision_and_recall(counts)
     n_pred, n_gold = (len(dataset) - counts[outcome] for outcome in ("missed", "spurious"))
+    f1 = 2 * counts["right"] / (n_pred + n_gold)
     return (
         f"{counts['right']:,} entities are right, of {n_pred:,} predicted and {n_gold:,} gold: "
-        f"precision {precision:.2%}, recall {recall:.2%}."
+        f"precision {precision:.2%}, recall {recall:.2%}, F1 {f1:.2%}."
     )
 
 
@@ -120,12 +124,19 @@ def _groups(dataset: Dataset, options: Options) -> Iterator[Part]:
         yield Part(kind="group", names=(name,), count=rows.n_errors, findings=findings)
 
 
+def _with_progress(parts: Sequence[Any], what: str, options: Options) -> Progress:
+    """One bar for all the parts, where each search's own would fill a log."""
+    layout = f"mining {what}: {{n}} of {{total}} [{{elapsed}}]"
+    return Progress(parts, bar_format=layout, leave=False, disable=not (options.progress and parts))
+
+
 def _search_rows(dataset: Dataset, kept: NDArray[np.bool_], options: Options) -> Findings:
     """A part that is too small or too even to search must not stop the others."""
     rows, covariates = dataset.take(np.flatnonzero(kept)), options.covariates
     if hasattr(covariates, "items"):
         covariates = {name: np.asarray(each, object)[kept] for name, each in covariates.items()}
+    own = replace(options, covariates=covariates, leads=False, progress=False)
     try:
-        return find_patterns(rows, replace(options, covariates=covariates, leads=False))
+        return find_patterns(rows, own)
     except InputError as error:
         return replace(Findings.of(rows, (), miner="premise"), notes=(f"Not searched: {error}.",))

@@ -3,6 +3,8 @@
 from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from typing import Any
 
+_OF_A_MODEL = "pred", "error", "correct", "score"
+
 
 class Parser(ArgumentParser):
     """Refuses two values for a flag that takes one, where argparse would keep the last."""
@@ -16,5 +18,6 @@ class _StoreOnce(Action):
     def __call__(self, _parser: Any, namespace: Namespace, value: Any, _flag: Any = None) -> None:
         earlier = vars(namespace).setdefault("_given", {}).setdefault(self.dest, value)
         if earlier != value:
-            raise ArgumentError(self, f"given twice, as '{earlier}' and '{value}'; give one")
+            fix = "give one" + ", or use `premise compare`" * (self.dest in _OF_A_MODEL)
+            raise ArgumentError(self, f"given twice, as '{earlier}' and '{value}'; {fix}")
         setattr(namespace, self.dest, value)

@@ -24,7 +24,7 @@ from premise.report.document import (
     plain,
 )
 from premise.report.entries import ROWS, Entries, change_cells, number_cell
-from premise.report.folding import fold
+from premise.report.folding import expected_of, fold
 from premise.report.wording import Wording, p_value, percent, wording_of
 
 PartBlocks = Callable[[Findings, str, bool], list[Block]]
@@ -35,7 +35,7 @@ _MOST_CLASSES = 12
 _TITLES = {
     "confusion": "The commonest confusions",
     "entities": "Kinds of entity error",
-    "model": "Each pair of models",
+    "model": "Each model against the first",
     "group": "Each group against the rest",
 }
 _NAMES = {
@@ -54,14 +54,14 @@ _AMONG = {
 }
 _KEYS = {
     "confusion": "Each is set against the right rows of its gold class. "
-    "In brackets: how many of a pattern's rows were confused so.",
+    "In brackets: the share of a pattern's rows that were confused so, and the share expected.",
     "entities": "Each is set against the right entities, so its error rates count that kind alone.",
 }
 _SHARE = Column("of all errors")
 _TELLING = Column(
     "set apart by",
     "The best patterns that tell these rows from the comparable right ones, each with the share "
-    "of its rows that went this way.",
+    "of its rows that went this way, against the share expected without it.",
     "words",
 )
 _PAIRED_P = Column("paired p", "For the overall difference between the two, on the same rows.")
@@ -147,7 +147,8 @@ def _telling(result: Findings) -> Prose:
     ]
     spans: list[str] = []
     for each in [each for each in found if not each.is_doubtful][:_NAMED]:
-        spans += ["; " * bool(spans), Quoted(each.head), f" ({each.effect.mean:.0%})"]
+        shares = f" ({each.effect.mean:.0%} against {expected_of(each.effect):.0%})"
+        spans += ["; " * bool(spans), Quoted(each.head), shares]
     return tuple(spans) or "-"
 
 

@@ -106,3 +106,8 @@ def test_each_kind_of_entity_error_is_a_part():
     assert errs(parts["missed"].findings) == {"before:by"}
     assert errs(parts["wrong type"].findings) == {"before:in"}
     assert "150 entities are right, of 200 predicted and 200 gold" in result.notes[-1]
+
+
+def test_a_log_gets_one_line_for_all_confusions(table, capsys):
+    premise.explain(premise.load(table), progress=True, **OPTIONS)
+    assert capsys.readouterr().err.count("mining confusions: 0 of 2") == 1

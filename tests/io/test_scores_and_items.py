@@ -105,7 +105,9 @@ def test_a_result_without_the_new_options_saves_no_new_key(tmp_path):
 def test_a_flag_given_twice_is_refused(capsys, command):
     with pytest.raises(SystemExit, match="2"):
         main([*command.split(), "old", command.split()[-1], "new"])
-    assert "given twice, as 'old' and 'new'" in capsys.readouterr().err
+    message = capsys.readouterr().err
+    assert "given twice, as 'old' and 'new'" in message
+    assert ("premise compare" in message) == command.endswith("--pred")
 
 
 def test_one_table_gives_a_dataset_for_each_model():
