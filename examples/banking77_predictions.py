@@ -2,8 +2,8 @@
 
 python examples/banking77_predictions.py FOLDER OUTPUT.csv
 
-FOLDER holds train.csv and test.csv. The column `broken` is the same model after a fault that sends
-every request with the word "PIN" to a fallback.
+FOLDER holds train.csv and test.csv. The column `prediction_v2` is the same model after a planted
+fault, which sends every request with the word "PIN" to a fallback.
 """
 
 import sys
@@ -21,5 +21,5 @@ requests = pd.concat(files, ignore_index=True).rename(columns={"category": "labe
 model = make_pipeline(TfidfVectorizer(), LinearSVC(random_state=0))
 requests["prediction"] = cross_val_predict(model, requests["text"], requests["label"], cv=2)
 has_pin = requests["text"].str.contains(r"\bpin\b", case=False)
-requests["broken"] = requests["prediction"].mask(has_pin, "fallback")
+requests["prediction_v2"] = requests["prediction"].mask(has_pin, "fallback")
 requests.to_csv(output, index=False)
