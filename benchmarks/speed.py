@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -79,10 +80,13 @@ def time_ours(path: Path, with_vectors: bool) -> list[tuple[str, float, str]]:
         f"paper, overlap {OUR_OVERLAP}": {"objective": "paper", "min_overlap": OUR_OVERLAP},
         "label": {"objective": "label"},
     }
-    return [
-        (what, *time_mining(dataset, vectors=vectors, **options))
+    searches = {
+        what: partial(premise.mine, dataset, vectors=vectors, **options)
         for what, options in settings.items()
-    ]
+    }
+    if not with_vectors:
+        searches["explain"] = partial(premise.explain, dataset)
+    return [(what, *time_search(search)) for what, search in searches.items()]
 
 
 def time_commands(path: Path) -> list[tuple[str, float, str]]:
@@ -96,12 +100,12 @@ def time_commands(path: Path) -> list[tuple[str, float, str]]:
     return timings
 
 
-def time_mining(dataset: premise.Dataset, **options: Any) -> tuple[float, str]:
-    result = premise.mine(dataset, **options)  # compiles, or loads the cache
+def time_search(search: Callable[[], premise.Result]) -> tuple[float, str]:
+    result = search()  # compiles, or loads the cache
     seconds = []
     for _ in range(REPEATS):
         start = time.perf_counter()
-        premise.mine(dataset, **options)
+        search()
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds), f"{len(result.patterns)} patterns"
 

@@ -4,24 +4,41 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from llvmlite import ir
-from numba import njit, types
+from numba import njit, typeof, types
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function, *, allocates: bool = False) -> Function:
     """Compile on first use, without the GIL, and cache the machine code.
+
+    A kernel gets all its arrays from the caller. Without numba's counting of references, it
+    compiles and runs much faster.
 
     numba keeps the cache in NUMBA_CACHE_DIR, else beside the source, else in the user's cache
     folder. It watches only the defining file: after editing a kernel that another file's kernels
     call, touch that file too.
     """
-    options = {"nogil": True, "error_model": "numpy"}
     try:
-        return njit(cache=True, **options)(function)
+        return njit(cache=True, _nrt=allocates, **_OPTIONS)(function)
     except RuntimeError:  # none of the three is writable
-        return njit(**options)(function)
+        return njit(_nrt=allocates, **_OPTIONS)(function)
+
+
+def allocating_kernel(function: Function) -> Function:
+    return kernel(function, allocates=True)
+
+
+def inner_kernel(function: Function) -> Function:
+    """Compiled only for other kernels, which is quicker. From Python it runs as it is written."""
+    compiled = njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)(function)
+    # Not `register_jitable`, which compiles anew for each kind of caller.
+    vars(function).update(compiled=compiled, _numba_type_=typeof(compiled))
+    return function
 
 
 @intrinsic

@@ -24,7 +24,7 @@ def table_of(monkeypatch, capsys):
 
 
 def test_each_command_has_a_test_here():
-    names = "calibration|load|report|speed|scale|shortcuts"
+    names = "calibration|causes|explain|load|report|speed|scale|shortcuts"
     assert commands(BENCHMARK) == commands(f"{BENCHMARK}({names}).py")
 
 
@@ -43,7 +43,7 @@ def test_speed_has_a_row_for_the_peer_in_each_case(tmp_path, monkeypatch, table_
     )
     rows = table_of("speed", "--no-vectors")
     assert [row[0] for row in rows if row[1] == "pypremise"] == ["ner", "lxmert"]
-    assert len(rows) == 9 and not any(row[4].startswith("0 ") for row in rows)
+    assert len(rows) == 11 and not any(row[4].startswith("0 ") for row in rows)
 
 
 def test_scale_plants_a_pair_that_we_find(monkeypatch, table_of):
@@ -54,6 +54,20 @@ def test_scale_plants_a_pair_that_we_find(monkeypatch, table_of):
     found = {row[0]: row[-1] for row in table_of("scale")}
     assert list(found) == ["paper", "label", "sliceline", "pysubgroup"]
     assert found["paper"] == found["label"] == "True"
+
+
+def test_causes_are_found_at_each_size(monkeypatch, table_of):
+    from benchmarks import causes
+
+    monkeypatch.setattr(causes, "SIZES", (10, 20))
+    assert [(row[0], row[-1]) for row in table_of("causes")] == [("10", "10"), ("20", "20")]
+
+
+def test_explain_finds_what_is_planted_in_spliced_texts(tmp_path, monkeypatch, mirror, table_of):
+    (tmp_path / "data").symlink_to(mirror)
+    monkeypatch.chdir(tmp_path)
+    [row] = table_of("explain", "--rows", "10000")
+    assert "tokens > " in row[-1] and "dog" in row[-1]
 
 
 def test_shortcuts_counts_what_its_peer_counts(tmp_path, monkeypatch, mirror, table_of):

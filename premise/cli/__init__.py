@@ -6,6 +6,8 @@ It imports heavy packages inside `run`, so that the other commands start quickly
 """
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -21,6 +23,11 @@ from premise.cli._parser import Parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # the process is ours
+        # Imports and numba make many objects and little garbage. Looking for it, there and at
+        # the exit, would take a third of a short run.
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a token may lie outside the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     with redirect_stderr(_Output(sys.stderr)), redirect_stdout(_Output(sys.stdout)) as output:
@@ -36,7 +43,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str] | None) -> int:
-    arguments = _build_parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
+    arguments = _build_parser(*words[:1]).parse_args(words)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_note
@@ -96,17 +104,18 @@ def _printable(message: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in message)
 
 
-def _build_parser() -> argparse.ArgumentParser:
+def _build_parser(wanted: str = "") -> argparse.ArgumentParser:
+    """With only the wanted command if there is such a one, since each has its imports."""
     parser = _Parser(prog="premise", description=premise.__doc__)
     parser.add_argument("--version", action="version", version=premise.__version__)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in pkgutil.iter_modules(__path__):
-        if not module.name.startswith("_"):
-            command = importlib.import_module(f"{__name__}.{module.name}")
-            # Without abbreviations, a new flag cannot break a script that shortened an old one.
-            subparser = commands.add_parser(
-                module.name, help=command.__doc__, description=command.__doc__, allow_abbrev=False
-            )
-            command.add_arguments(subparser)
-            subparser.set_defaults(run=command.run)
+    names = [module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_"]
+    for name in [wanted] if wanted in names else names:
+        command = importlib.import_module(f"{__name__}.{name}")
+        # Without abbreviations, a new flag cannot break a script that shortened an old one.
+        subparser = commands.add_parser(
+            name, help=command.__doc__, description=command.__doc__, allow_abbrev=False
+        )
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
     return parser

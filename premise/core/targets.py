@@ -163,7 +163,7 @@ class Change(Scores):
         Without it, rows where two equal models merely differ often could pass for a pattern.
         """
         sizes, which = np.unique(sign * self.signed_ranks[rows], return_inverse=True)
-        return _bits_of_rising(sizes, np.bincount(which, self.weights[rows]))
+        return _bits_of_rising(sizes, np.bincount(which, self.weights[rows]).astype(float))
 
     def expected_own_bits(self, logit: float) -> float:
         return _bits_of_rising(self._sizes, self.bins.tilt(np.array([logit]))[1][0])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from premise._jit import kernel, prefetch
+from premise._jit import inner_kernel, kernel, prefetch
 from premise.core.conditions import Proposal
 from premise.core.dataset import Dataset
 from premise.core.pattern import Clauses
@@ -54,9 +54,12 @@ class FeatureIndex(NamedTuple):
         )
 
 
-@kernel
+@inner_kernel
 def fetch_ahead(row_starts: Ints, in_row: NDArray[np.uint32], rows: RowList, at: int) -> None:
-    """A column's rows lie far apart, so a pass over them would mostly wait for memory."""
+    """A column's rows lie far apart, so a pass over them would mostly wait for memory.
+
+    Most columns are short, so a scan lets `rows` go on into the columns that follow.
+    """
     last = len(rows) - 1
     prefetch(row_starts, rows[min(at + 16, last)])
     start = row_starts[rows[min(at + 8, last)]]
@@ -64,34 +67,40 @@ def fetch_ahead(row_starts: Ints, in_row: NDArray[np.uint32], rows: RowList, at:
     prefetch(in_row, start + 15)
 
 
-@kernel
 def cover(index: FeatureIndex, chosen: Ints) -> RowList:
-    """The rows where all chosen columns hold: the rarest one's, filtered by the others."""
+    """The rows where all chosen columns hold."""
+    rarest = chosen.max()
+    rows = np.empty(index.starts[rarest + 1] - index.starts[rarest], np.uint32)
+    return rows[: fill_cover(index, chosen, rows)]
+
+
+@kernel
+def fill_cover(index: FeatureIndex, chosen: Ints, rows: RowList) -> int:
+    """Put into `rows` the rarest column's, filtered by the others, and return their number."""
     rarest = 0
     for column in chosen:
-        rarest = max(rarest, column)
-    rows = index.rows[index.starts[rarest] : index.starts[rarest + 1]].copy()
-    size = len(rows)
+        rarest = column if column > rarest else rarest
+    size = index.starts[rarest + 1] - index.starts[rarest]
+    for place in range(size):
+        rows[place] = index.rows[np.uint64(index.starts[rarest] + place)]
     for column in chosen:
         if column == rarest:
             continue
         kept = 0
-        if column < len(index.bitsets):
-            for row in rows[:size]:
-                rows[kept] = row
+        at, last = index.starts[column], index.starts[column + 1] - 1
+        for place in range(size):
+            rows[np.uint64(kept)] = row = rows[place]
+            if column < len(index.bitsets):
                 kept += (index.bitsets[column, row >> 3] >> (row & 7)) & 1
-        else:
-            at, last = index.starts[column], index.starts[column + 1] - 1
-            for row in rows[:size]:
+            else:
                 while at < last and index.rows[at] < row:
                     at += 1
-                rows[kept] = row
                 kept += index.rows[at] == row
         size = kept
-    return rows[:size]
+    return size
 
 
-@kernel
+@inner_kernel
 def shares_a_term(terms: NDArray[np.int32], chosen: Ints, column: int) -> bool:
     for other in chosen:
         for i in range(terms.shape[1]):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
-from premise._jit import kernel
+from premise._jit import allocating_kernel
 from premise.rda.calibration import Floats, log_prior
 from premise.rda.inputs import Targets
 
@@ -44,7 +44,7 @@ def linear_scores(
     return np.array(scores)
 
 
-@kernel
+@allocating_kernel
 def _dual_ascent(
     starts: NDArray[np.uint64],
     columns: NDArray[np.uint32],

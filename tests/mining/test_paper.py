@@ -117,9 +117,9 @@ def test_with_vectors_we_save_as_much_as_the_published_lists(real_flags, name, p
 
 
 def test_candidates_grow_with_the_pairs_that_occur_and_not_with_the_vocabulary(monkeypatch):
-    counts, add = [], paper._Candidates.add
+    counts, add = [], paper._GrowingCandidates.add
     monkeypatch.setattr(
-        paper._Candidates, "add", lambda self, new: (counts.append(len(new)), add(self, new))
+        paper._GrowingCandidates, "add", lambda self, new: (counts.append(len(new)), add(self, new))
     )
     texts = made.background(0, n_rows=20_000, n_words=20_000)
     errors = np.random.default_rng(0).random(len(texts)) < 0.3

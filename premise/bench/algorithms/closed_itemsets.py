@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from premise._jit import kernel
+from premise._jit import allocating_kernel
 
 Ints = NDArray[np.int32]
 
@@ -50,7 +50,7 @@ def closed_itemsets(
     return Itemsets(support, flagged, np.append(0, np.cumsum(lengths)), order[tokens])
 
 
-@kernel
+@allocating_kernel
 def _enumerate(
     starts: NDArray[np.int64],
     tokens: Ints,
@@ -119,7 +119,7 @@ def _enumerate(
     return complete, np.array(supports), np.array(flagged), np.array(lengths), np.array(members)
 
 
-@kernel
+@allocating_kernel
 def _count_below(tokens: Ints, bound: np.integer) -> int:
     below = 0
     for token in tokens:

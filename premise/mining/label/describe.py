@@ -97,7 +97,7 @@ class Sample:
         effect = Effect(
             mean=float(values.mean()),
             interval=mean_interval(values, items, self._correlation),
-            n_items=len(np.unique(items)),
+            n_items=int(np.count_nonzero(np.bincount(items))),
             expected=expected,
         )
         if before is None:

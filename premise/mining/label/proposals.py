@@ -56,7 +56,7 @@ class Proposer:
         """The cuts of each measure, the widest first."""
         by_row = np.c_[target.weights, target.weights * target.response, target.weights]
         self.forecast = Forecast(by_row, tuple(by_row.sum(axis=0).tolist()), _tabulate(target))
-        self._unweighted = np.ones_like(by_row)
+        self._unweighted, self._scratch = np.ones_like(by_row), screening.scratch(len(index.terms))
         self.candidate = lru_cache(256)(self._candidate)
 
     def family(self, pattern: Candidate) -> tuple[int, ...]:
@@ -111,9 +111,10 @@ class Proposer:
         """Single columns and pairs with their net bits, best first."""
 
         def scan(start: int, stop: int) -> list[tuple[float, tuple[int, ...]]]:
-            partners, nets = screening.best_seeds(
-                self.index, self.prices, self.forecast, least_net, start, stop
-            )
+            columns = np.arange(start, stop)
+            partners, nets = np.empty_like(columns), np.empty(len(columns))
+            arrays = columns, *screening.scratch(stop), partners, nets
+            screening.best_seeds(self.index, self.prices, self.forecast, least_net, *arrays)
             return [
                 (
                     round(nets[at], 6),
@@ -154,8 +155,10 @@ class Proposer:
                 yield round(self.net(self.candidate((related,))), 6), (related,)
 
     def _extended(self, own: tuple[int, ...], rows: RowList) -> tuple[float, tuple[int, ...]]:
+        index, forecast, (sums, met) = self.index, self.forecast, self._scratch
+        n_met = screening.tally(index, forecast.by_row, rows, len(rows), len(sums), sums, met)
         column, net = screening.best_addition(
-            self.index, self.prices, self.forecast, np.array(own, np.int64), rows
+            index.terms, self.prices, forecast, np.array(own, np.int64), sums, met[:n_met], -np.inf
         )
         return net, (*own, column)
 
@@ -191,9 +194,9 @@ class Proposer:
 
     def _co_occurring(self, rows: RowList) -> list[int]:
         """The columns that hold in much the same rows, closest first."""
-        n_columns, support = len(self.index.terms), np.diff(self.index.starts)
-        sums, met = np.zeros((n_columns, 3)), np.empty(n_columns + 1, np.uint32)
-        screening.tally(self.index, self._unweighted, rows, n_columns, sums, met)
+        support = np.diff(self.index.starts)
+        sums, met = screening.scratch(len(support))
+        screening.tally(self.index, self._unweighted, rows, len(rows), len(support), sums, met)
         shared = sums[:, WEIGHT] * (self.index.proposal < 0)
         elsewhere = (support - shared) / max(len(self.logits) - len(rows), 1)
         is_own = (shared >= _MIN_SHARE_OF_TOKEN_ROWS * support) | (elsewhere <= _RARE)

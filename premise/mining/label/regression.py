@@ -55,22 +55,7 @@ class Regression:
         self._target = target
         self.first_pattern = covariates.n_features
         self._n_weights = self.first_pattern + len(covers)
-        parts = [
-            (feature, *part)
-            for feature, cover in enumerate(covers, self.first_pattern)
-            for part in ([(cover, 1.0)] if isinstance(cover, np.ndarray) else cover)
-        ]
-        self._cell, self._cells = _group_rows(
-            target.weights,
-            target.response,
-            covariates.stratum,
-            covariates.features,
-            covariates.values,
-            np.cumsum([0, *(len(rows) for _, rows, _ in parts)]),
-            np.concatenate([np.zeros(0, np.uint32), *(rows for _, rows, _ in parts)]),
-            np.array([feature for feature, _, _ in parts], np.int64),
-            np.array([value for _, _, value in parts], float),
-        )
+        self._cell, self._cells = _group_rows(target, covariates, covers)
 
     def fit(self, start: Floats | None = None, active: NDArray[np.bool_] | None = None) -> Fit:
         """Newton's method, halving a step that overshoots. Inactive weights stay at 0."""
@@ -127,15 +112,20 @@ class Regression:
     def _derivatives(
         self, weights: Floats, active: NDArray[np.bool_]
     ) -> tuple[float, Floats, Floats]:
-        """The penalised loss in nats, its gradient and its Hessian."""
-        logits = self._logits(weights)
-        return _accumulate(self._cells, weights, active, logits, *self._target.cumulant(logits))
+        """The penalised loss in nats, its gradient and its Hessian's lower triangle."""
+        logits, cells = self._logits(weights), self._cells
+        log_partitions, means, variances = self._target.cumulant(logits)
+        nats = cells.sizes @ log_partitions - cells.totals @ logits + RIDGE * weights @ weights / 2
+        gradient, hessian = RIDGE * weights * active, np.diag(np.full(len(weights), RIDGE))
+        _accumulate(cells, active, means, variances, gradient, hessian)
+        return float(nats), gradient, hessian
 
 
 def bits_of_a_shift(target: Target, rows: RowList, logits: Floats) -> float:
     """What one more weight saves on these rows, with all others held at these logits."""
     sizes, total = target.weights[rows], target.weights[rows] @ target.response[rows]
-    shift, step, nats = 0.0, np.inf, []
+    shift, step = 0.0, np.inf
+    nats: list[float] = []
     while abs(step) > 0.01 and len(nats) < 30:
         partition, mean, variance = np.array(target.cumulant(logits + shift)) @ sizes
         nats.append(partition - total * shift + RIDGE * shift**2 / 2)
@@ -144,85 +134,68 @@ def bits_of_a_shift(target: Target, rows: RowList, logits: Floats) -> float:
     return float(nats[0] - min(nats)) / log(2)
 
 
-@kernel
 def _group_rows(
-    row_weights: Floats,
-    response: Floats,
-    stratum: Ints,
-    stratum_features: Ints,
-    stratum_values: Floats,
-    cover_starts: Ints,
-    cover_rows: RowList,
-    cover_features: Ints,
-    cover_values: Floats,
+    target: Target, covariates: Covariates, covers: Sequence[RowList | Grades]
 ) -> tuple[Ints, _Cells]:
     """Each row's cell, and the cells."""
-    n_patterns, width = len(cover_starts) - 1, stratum_features.shape[1]
-    # Each pattern splits the groups that it meets.
-    group, n_groups = stratum.copy(), len(stratum_features)
-    split_into = np.zeros(n_groups + len(cover_rows), np.int64)
-    n_entries = np.zeros(len(response), np.int64)
-    for pattern in range(n_patterns):
-        first_new = n_groups
-        for row in cover_rows[cover_starts[pattern] : cover_starts[pattern + 1]]:
-            if split_into[group[row]] < first_new:
-                split_into[group[row]] = n_groups
-                n_groups += 1
-            group[row] = split_into[group[row]]
-            n_entries[row] += 1
+    parts = [
+        (feature, *part)
+        for feature, cover in enumerate(covers, covariates.n_features)
+        for part in ([(cover, 1.0)] if isinstance(cover, np.ndarray) else cover)
+    ]
+    group, n_groups = covariates.stratum.copy(), len(covariates.features)
+    split_into = np.zeros(n_groups + sum(len(rows) for _, rows, _ in parts), np.int64)
+    for _, rows, _ in parts:
+        n_groups = _split_groups(group, n_groups, rows, split_into)
+    is_used = np.bincount(group) > 0
+    cell = (is_used.cumsum() - 1)[group]
+    examples = np.empty(is_used.sum(), np.int64)
+    examples[cell] = np.arange(len(cell))
+    is_example = np.zeros(len(cell), bool)
+    is_example[examples] = True
 
-    cell_of = np.zeros(n_groups, np.int64) - 1
-    starts, example = np.zeros(n_groups + 1, np.int64), np.zeros(n_groups, np.int64)
-    sizes, totals, n_cells = np.zeros(n_groups), np.zeros(n_groups), 0
-    for row in range(len(response)):
-        if cell_of[group[row]] < 0:
-            cell_of[group[row]], example[n_cells] = n_cells, row
-            starts[n_cells + 1] = starts[n_cells] + width + n_entries[row]
-            n_cells += 1
-        group[row] = cell_of[group[row]]
-        sizes[group[row]] += row_weights[row]
-        totals[group[row]] += row_weights[row] * response[row]
+    strata, width = covariates.stratum[examples], covariates.features.shape[1]
+    covered = [cell.take(rows[is_example.take(rows)]) for _, rows, _ in parts]
+    owners = np.concatenate([np.arange(len(examples)).repeat(width), *covered])
+    order, counts = np.argsort(owners, kind="stable"), list(map(len, covered))
+    features = np.array([feature for feature, _, _ in parts], np.int64).repeat(counts)
+    values = np.array([value for _, _, value in parts], float).repeat(counts)
+    return cell, _Cells(
+        starts=np.append(0, np.bincount(owners).cumsum()),
+        features=np.append(covariates.features[strata], features)[order],
+        values=np.append(covariates.values[strata], values)[order],
+        sizes=np.bincount(cell, target.weights).astype(float),
+        totals=np.bincount(cell, target.weights * target.response).astype(float),
+    )
 
-    features, values = np.zeros(starts[n_cells], np.int64), np.ones(starts[n_cells])
-    filled = starts.copy()
-    for cell in range(n_cells):
-        for place in range(width):
-            features[filled[cell]] = stratum_features[stratum[example[cell]], place]
-            values[filled[cell]] = stratum_values[stratum[example[cell]], place]
-            filled[cell] += 1
-    for pattern in range(n_patterns):
-        for row in cover_rows[cover_starts[pattern] : cover_starts[pattern + 1]]:
-            if example[group[row]] == row:
-                features[filled[group[row]]] = cover_features[pattern]
-                values[filled[group[row]]] = cover_values[pattern]
-                filled[group[row]] += 1
-    return group, _Cells(starts[: n_cells + 1], features, values, sizes[:n_cells], totals[:n_cells])
+
+@kernel
+def _split_groups(group: Ints, n_groups: int, rows: RowList, split_into: Ints) -> int:
+    """Move these rows of each group into a new one, and return the number of groups."""
+    first_new = n_groups
+    for row in rows:
+        if split_into[group[row]] < first_new:
+            split_into[group[row]] = n_groups
+            n_groups += 1
+        group[row] = split_into[group[row]]
+    return n_groups
 
 
 @kernel
 def _accumulate(
     cells: _Cells,
-    weights: Floats,
     active: NDArray[np.bool_],
-    logits: Floats,
-    log_partitions: Floats,
     means: Floats,
     variances: Floats,
-) -> tuple[float, Floats, Floats]:
+    gradient: Floats,
+    hessian: Floats,
+) -> None:
     starts, features, values, sizes, totals = cells
-    nats, gradient = 0.0, np.zeros(len(weights))
-    hessian = np.zeros((len(weights), len(weights)))
-    for cell in range(len(starts) - 1):
-        nats += sizes[cell] * log_partitions[cell] - totals[cell] * logits[cell]
+    for cell in range(len(sizes)):
         for at in range(starts[cell], starts[cell + 1]):
-            gradient[features[at]] += (sizes[cell] * means[cell] - totals[cell]) * values[at]
-            curvature = sizes[cell] * variances[cell] * values[at]
+            value = values[at] * active[features[at]]
+            gradient[features[at]] += (sizes[cell] * means[cell] - totals[cell]) * value
+            curvature = sizes[cell] * variances[cell] * value
             for earlier in range(starts[cell], at + 1):
-                hessian[features[at], features[earlier]] += curvature * values[earlier]
-    for i in range(len(weights)):
-        nats += RIDGE * weights[i] ** 2 / 2
-        gradient[i] = (gradient[i] + RIDGE * weights[i]) * active[i]
-        hessian[i, i] += RIDGE
-        for j in range(i):
-            hessian[i, j] = hessian[j, i] = hessian[i, j] * (active[i] and active[j])
-    return nats, gradient, hessian
+                feature = features[earlier]
+                hessian[features[at], feature] += curvature * values[earlier] * active[feature]

@@ -58,7 +58,7 @@ def _by_words(found: Found, dataset: Dataset) -> Found:
     for condition in () if found.trend_share else found.conditions:
         if isinstance(condition, Range | Topic):
             rest = tuple(each for each in found.conditions if each != condition)
-            among = rows_where(dataset, rest) if rest else np.arange(len(dataset))
+            among = rows_where(dataset, rest) if rest else np.arange(len(dataset), dtype=np.uint32)
             if words := _same_in_words(dataset, found.rows, among):
                 found = replace(found, conditions=(*rest, *words))
     return found

@@ -7,7 +7,7 @@ import numpy as np
 from numba import int64
 from numpy.typing import NDArray
 
-from premise._jit import kernel, prefetch
+from premise._jit import inner_kernel, kernel, prefetch
 from premise.core.targets import Floats
 from premise.mining.index import FeatureIndex, Ints, RowList, fetch_ahead, shares_a_term
 
@@ -47,13 +47,13 @@ class Forecast(NamedTuple):
     divergence: Divergence
 
 
-@kernel
+@inner_kernel
 def price_bits(prices: Prices, n_words: int, support: float) -> float:
     """Naming so many words in so many rows; each column's `by_column` comes on top."""
     return max(prices.by_length[n_words] - log2(support), prices.least[n_words])
 
 
-@kernel
+@inner_kernel
 def _look_up(divergence: Divergence, mean: float) -> tuple[float, float]:
     steps = len(divergence.logits) - 1
     below = min(max(int(mean * steps), 0), steps - 1)
@@ -62,7 +62,7 @@ def _look_up(divergence: Divergence, mean: float) -> tuple[float, float]:
     return logit, divergence.conjugate[below] + past / steps * (low + logit) / 2
 
 
-@kernel
+@inner_kernel
 def _divergence_bits(divergence: Divergence, sums: Sums) -> float:
     """Saved by coding rows at their own mean instead of the expected one."""
     weight, observed, expected = sums
@@ -77,13 +77,13 @@ def _divergence_bits(divergence: Divergence, sums: Sums) -> float:
     return bits
 
 
-@kernel
+@inner_kernel
 def _chi_squared(sums: Sums) -> float:
     weight, observed, expected = sums
     return (observed - expected) ** 2 * weight / max(expected * (weight - expected), 1e-30)
 
 
-@kernel
+@inner_kernel
 def _outside(totals: Sums, inside: Sums) -> Sums:
     weight, observed, expected = inside
     return totals[WEIGHT] - weight, totals[OBSERVED] - observed, totals[EXPECTED] - expected
@@ -125,9 +125,9 @@ def price_of(prices: Prices, by_row: Floats, chosen: Ints, rows: RowList) -> flo
     return bits + price_bits(prices, n_words, max(add_up(by_row, rows)[WEIGHT], 1.0))
 
 
-@kernel
+@inner_kernel
 def _add_prices(prices: Prices, columns: Ints) -> tuple[int, float]:
-    n_words, bits = 0, 0.0
+    n_words, bits = int64(0), 0.0
     for column in columns:
         n_words += prices.n_words[column]
         bits += prices.by_column[column]
@@ -136,14 +136,21 @@ def _add_prices(prices: Prices, columns: Ints) -> tuple[int, float]:
 
 @kernel
 def tally(
-    index: FeatureIndex, by_row: Floats, rows: RowList, below: int, sums: Floats, met: RowList
+    index: FeatureIndex,
+    by_row: Floats,
+    rows: RowList,
+    n_rows: int,
+    below: int,
+    sums: Floats,
+    met: RowList,
 ) -> int:
-    """Add to `sums` the `Sums` of each column under `below`, within `rows`.
+    """Add to `sums` the `Sums` of each column under `below`, within the first `n_rows` of `rows`.
 
     Lists the columns that occur in `met`, and returns how many there are.
     """
     n_met = 0
-    for place, row in enumerate(rows):
+    for place in range(n_rows):
+        row = rows[place]
         fetch_ahead(index.row_starts, index.in_row, rows, place)
         prefetch(by_row, 3 * int64(rows[min(place + 8, len(rows) - 1)]))
         weight, observed = by_row[row, WEIGHT], by_row[row, OBSERVED]
@@ -161,7 +168,7 @@ def tally(
 
 
 @kernel
-def _best_of(
+def best_addition(
     terms: NDArray[np.int32],
     prices: Prices,
     forecast: Forecast,
@@ -197,36 +204,36 @@ def _best_of(
 
 
 @kernel
-def best_addition(
-    index: FeatureIndex, prices: Prices, forecast: Forecast, own: Ints, rows: RowList
-) -> tuple[int, float]:
-    """The best further column for the pattern `own`, which covers `rows`; -1 if there is none."""
-    n_columns = len(index.terms)
-    sums, met = np.zeros((n_columns, 3)), np.empty(n_columns + 1, np.uint32)
-    n_met = tally(index, forecast.by_row, rows, n_columns, sums, met)
-    return _best_of(index.terms, prices, forecast, own, sums, met[:n_met], -inf)
-
-
-@kernel
 def best_seeds(
-    index: FeatureIndex, prices: Prices, forecast: Forecast, least_net: float, start: int, stop: int
-) -> tuple[Ints, Floats]:
-    """For each column, its best more frequent partner and the net bits.
+    index: FeatureIndex,
+    prices: Prices,
+    forecast: Forecast,
+    least_net: float,
+    columns: Ints,
+    sums: Floats,
+    met: RowList,
+    partners: Ints,
+    nets: Floats,
+) -> None:
+    """For each column, fill in its best more frequent partner and the net bits.
 
     The partner is -1 where no pair does better than both `least_net` and the column alone.
     """
-    sums, met = np.zeros((stop, 3)), np.empty(stop + 1, np.uint32)
-    partners, nets = np.empty(stop - start, np.int64), np.empty(stop - start)
-    own = np.empty(1, np.int64)
-    for column in range(start, stop):
-        own[0] = column
-        rows = index.rows[index.starts[column] : index.starts[column + 1]]
-        n_met = tally(index, forecast.by_row, rows, column, sums, met) if index.joins[column] else 0
-        inside = add_up(forecast.by_row, rows)
+    for place in range(len(columns)):
+        column = columns[place]
+        rows = index.rows[index.starts[column] :]
+        n_rows = index.starts[column + 1] - index.starts[column]
+        n_met = tally(index, forecast.by_row, rows, n_rows * index.joins[column], column, sums, met)
+        inside = add_up(forecast.by_row, rows[:n_rows])
         alone = estimate_gain(forecast.divergence, forecast.totals, inside)
         alone -= price_bits(prices, int64(prices.n_words[column]), inside[WEIGHT])
         alone = alone - prices.by_column[column] if inside[WEIGHT] >= MIN_SUPPORT else -inf
-        partners[column - start], nets[column - start] = _best_of(
+        own = columns[place : place + 1]
+        partners[place], nets[place] = best_addition(
             index.terms, prices, forecast, own, sums, met[:n_met], max(alone, least_net)
         )
-    return partners, nets
+
+
+def scratch(n_columns: int) -> tuple[Floats, RowList]:
+    """The `sums` and `met` of a tally."""
+    return np.zeros((n_columns, 3)), np.empty(n_columns + 1, np.uint32)

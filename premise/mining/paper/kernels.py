@@ -4,7 +4,6 @@ They call each other, and numba's cache watches only the defining file, so they 
 A *part* is a column or a pattern, and a candidate joins two parts or is one column alone.
 """
 
-from heapq import heapify, heappop
 from math import exp, inf, log, log2
 from typing import NamedTuple
 
@@ -12,16 +11,25 @@ import numpy as np
 from numba import int64
 from numpy.typing import NDArray
 
-from premise._jit import kernel
+from premise._jit import inner_kernel, kernel
 from premise.core.targets import Floats
-from premise.mining.index import NONE, FeatureIndex, Ints, cover, fetch_ahead, shares_a_term
+from premise.mining.index import (
+    NONE,
+    FeatureIndex,
+    Ints,
+    RowList,
+    fetch_ahead,
+    fill_cover,
+    shares_a_term,
+)
 
 TIE_BITS = 1e-6
 """Gains this close count as equal, so that rounding never decides between candidates."""
 
 LEFT, RIGHT, SUPPORT, ERRORS = range(4)
 """The columns of a table of candidates."""
-_IN_CORRECT, _IN_ERRORS, _UNCOVERED, _COVERED_ONCE, _COVERED_OFTEN = range(5)
+N_COUNTS = 5
+_IN_CORRECT, _IN_ERRORS, _UNCOVERED, _COVERED_ONCE, _COVERED_OFTEN = range(N_COUNTS)
 """The columns of a token's counts within a pattern's rows."""
 
 
@@ -34,8 +42,6 @@ class Coverage(NamedTuple):
     """For each occurrence, the patterns that hold its token and cover its row."""
     uncovered: Ints
     """For each token, its occurrences of depth 0."""
-    place: NDArray[np.int32]
-    """Scratch: each token's place in the pattern at hand, else NONE. Padding writes to the end."""
     log_factorial: Floats
     complexity: Floats
     """The parametric complexity of each count, filled on demand."""
@@ -57,12 +63,32 @@ class Parts(NamedTuple):
     """Whether the last step touched one of its tokens."""
 
 
-@kernel
+class Candidates(NamedTuple):
+    """All that passed the filters, which never change, with their gains, which do."""
+
+    table: Ints
+    gains: Floats
+    exact: NDArray[np.bool_]
+    """If not, the gain is a ceiling."""
+
+
+class Scratch(NamedTuple):
+    """Room for the pattern at hand."""
+
+    columns: Ints
+    rows: RowList
+    place: NDArray[np.int32]
+    """Each token's place in the pattern, else NONE. Padding writes to the end."""
+    counts: Ints
+    """For each place, the token's counts within the pattern's rows."""
+
+
+@inner_kernel
 def _binomial_bits(log_factorial: Floats, n: int, k: int) -> float:
     return log_factorial[n] - log_factorial[k] - log_factorial[n - k]
 
 
-@kernel
+@inner_kernel
 def fisher_p(
     log_factorial: Floats, n: int, n_errors: int, support: int, errors: int, enough: float
 ) -> float:
@@ -101,7 +127,7 @@ def integer_bits(n: int) -> float:
     return bits
 
 
-@kernel
+@inner_kernel
 def _choice_bits(log_factorial: Floats, complexity: Floats, n: int, k: int) -> float:
     """Naming k things out of n."""
     if n and complexity[n] == 0:
@@ -114,12 +140,12 @@ def _choice_bits(log_factorial: Floats, complexity: Floats, n: int, k: int) -> f
     return _binomial_bits(log_factorial, n, k) + complexity[n]
 
 
-@kernel
+@inner_kernel
 def _leftover_bits(log_factorial: Floats, complexity: Floats, n: int, uncovered: int) -> float:
     return _choice_bits(log_factorial, complexity, n, uncovered) if uncovered else 0.0
 
 
-@kernel
+@inner_kernel
 def _cover_bits(code: Coverage, support: int, errors: int) -> float:
     table, complexity = code.log_factorial, code.complexity
     n_correct = len(code.starts) - 1 - code.n_errors
@@ -127,24 +153,21 @@ def _cover_bits(code: Coverage, support: int, errors: int) -> float:
     return bits + _choice_bits(table, complexity, n_correct, support - errors)
 
 
-@kernel
-def joined(parts: Parts, left: int, right: int) -> Ints:
-    """The columns of both parts, each once, the left one's first."""
-    chosen = np.empty(
-        parts.starts[left + 1] - parts.starts[left] + _size(parts.starts, right), np.int64
-    )
+@inner_kernel
+def _join(starts: Ints, columns: Ints, left: int, right: int, chosen: Ints) -> int:
+    """Put into `chosen` both parts' columns, each once, the left's first. Returns how many."""
     size = 0
     for part in (left, right):
         known = size
-        for at in range(parts.starts[part], parts.starts[part] + _size(parts.starts, part)):
-            chosen[size] = parts.columns[at]
+        for at in range(starts[part], starts[part] + _size(starts, part)):
+            chosen[size] = columns[at]
             size += 1
             for earlier in range(known):
-                size -= chosen[earlier] == parts.columns[at]
-    return chosen[:size]
+                size -= chosen[earlier] == columns[at]
+    return size
 
 
-@kernel
+@inner_kernel
 def _size(starts: Ints, part: int) -> int:
     return 0 if part == NONE else starts[part + 1] - starts[part]
 
@@ -158,148 +181,171 @@ def propose(
     alpha: float,
     start: int,
     stop: int,
-) -> Ints:
-    """Rows of (left, right, support, errors): these parts' candidates with earlier parts."""
-    n, n_columns = len(index.errors), len(index.terms)
-    joint = np.zeros(n_columns, np.int64)  # rows in the low half, errors in the high: one addition
-    met = np.empty(n_columns + 1, np.uint32)
-    found = [(NONE, NONE, 0, 0)]
+    chosen: Ints,
+    covered: RowList,
+    joint: Ints,
+    met: RowList,
+    found: Ints,
+) -> tuple[int, int]:
+    """Fill `found` with these parts' candidates with earlier parts, as far as it has room.
+
+    Returns the part to go on from, and the number of candidates.
+    """
+    n, n_columns, n_found = len(index.errors), len(index.terms), int64(0)
     for part in range(start, stop):
+        if n_found + part >= len(found):
+            return part, n_found
         own = parts.columns[parts.starts[part] : parts.starts[part + 1]]
-        n_met, own_errors = 0, 0
-        covered = cover(index, own)
-        for place, row in enumerate(covered):
-            fetch_ahead(index.row_starts, index.in_row, covered, place)
+        if part < n_columns:
+            rows, n_rows = index.rows[index.starts[part] :], parts.support[part]
+        else:
+            rows, n_rows = covered, fill_cover(index, own, covered)
+        n_met, own_errors = 0, int64(0)
+        for place in range(n_rows):
+            row = rows[place]
+            fetch_ahead(index.row_starts, index.in_row, rows, place)
             own_errors += index.errors[row]
+            # Rows in the low half and errors in the high take one addition.
             step = 1 + (int64(index.errors[row]) << 32)
             for at in range(index.row_starts[row], index.row_starts[row + 1]):
                 column = index.in_row[np.uint64(at)]
                 if column >= part:
                     break
-                met[n_met] = column
+                met[np.uint64(n_met)] = column
                 n_met += joint[column] == 0
                 joint[column] += step
 
-        first = len(found)
+        test = code.log_factorial, n, code.n_errors, alpha
         if part < n_columns:
-            found.append((part, NONE, parts.support[part], own_errors))
-        for column in met[:n_met]:
-            support = joint[column] & 0xFFFFFFFF
-            enough = min_overlap * parts.support[column if part < n_columns else part]
-            if support > enough and not shares_a_term(index.terms, own, int64(column)):
-                found.append((part, int64(column), support, joint[column] >> 32))
+            n_found += _offer(found, n_found, test, (part, int64(NONE), n_rows, own_errors))
+        for place in range(n_met):
+            other = int64(met[place])
+            support = joint[other] & 0xFFFFFFFF
+            enough = min_overlap * parts.support[other if part < n_columns else part]
+            if support > enough and not shares_a_term(index.terms, own, other):
+                n_found += _offer(found, n_found, test, (part, other, support, joint[other] >> 32))
         for other in range(n_columns, part):
             enough = min_overlap * min(parts.support[part], parts.support[other])
             possible = parts.alive[other]
             for at in range(parts.starts[other], parts.starts[other + 1]):
                 possible &= joint[parts.columns[at]] & 0xFFFFFFFF > enough
             if possible:
-                both = joined(parts, part, other)
-                for column in both[len(own) :]:
-                    possible &= not shares_a_term(index.terms, own, column)
-                rows = cover(index, both)
-                if possible and len(rows) > enough:
-                    found.append((part, other, len(rows), _count_errors(index.errors, rows)))
-        for column in met[:n_met]:
-            joint[column] = 0
-
-        kept = first
-        for at in range(first, len(found)):
-            found[kept] = found[at]
-            p = fisher_p(
-                code.log_factorial, n, code.n_errors, found[at][SUPPORT], found[at][ERRORS], alpha
-            )
-            kept += p < alpha
-        while len(found) > kept:
-            found.pop()
-    return np.array(found)[1:]
+                size = _join(parts.starts, parts.columns, part, other, chosen)
+                for place in range(len(own), size):
+                    possible &= not shares_a_term(index.terms, own, chosen[place])
+                support, errors = fill_cover(index, chosen[:size], covered), int64(0)
+                for place in range(support):
+                    errors += index.errors[covered[place]]
+                if possible and support > enough:
+                    n_found += _offer(found, n_found, test, (part, other, support, errors))
+        for place in range(n_met):
+            joint[met[place]] = 0
+    return stop, n_found
 
 
-@kernel
-def _count_errors(errors: NDArray[np.bool_], rows: NDArray[np.uint32]) -> int:
-    count = 0
-    for row in rows:
-        count += errors[row]
-    return count
+@inner_kernel
+def _offer(
+    found: Ints, at: int, test: tuple[Floats, int, int, float], candidate: tuple[int, int, int, int]
+) -> bool:
+    """Write the candidate down, and say whether it passes Fisher's test."""
+    log_factorial, n, n_errors, alpha = test
+    for field in range(len(candidate)):
+        found[at, field] = candidate[field]
+    support, errors = candidate[SUPPORT], candidate[ERRORS]
+    return fisher_p(log_factorial, n, n_errors, support, errors, alpha) < alpha
 
 
-@kernel
-def _count_tokens(index: FeatureIndex, code: Coverage, chosen: Ints, step: int) -> Ints:
+@inner_kernel
+def _clear(counts: Ints, n_places: int) -> None:
+    for place in range(n_places):
+        for kind in range(N_COUNTS):
+            counts[place, kind] = 0
+
+
+@inner_kernel
+def _count_tokens(
+    index: FeatureIndex, code: Coverage, scratch: Scratch, chosen: Ints, step: int
+) -> None:
     """Count each token's occurrences in a pattern's rows, and add `step` to their depth.
 
     The counts have a row for each place in `index.terms[chosen]`.
     """
-    width = index.terms.shape[1]
-    counts = np.zeros((len(chosen) * width, 5), np.int64)
-    for place in range(len(counts)):
-        code.place[index.terms[chosen[place // width], place % width]] = place
-    for row in cover(index, chosen):
+    width, counts = index.terms.shape[1], scratch.counts
+    _clear(counts, len(chosen) * width)
+    for place in range(len(chosen) * width):
+        scratch.place[index.terms[chosen[place // width], place % width]] = place
+    for nth in range(fill_cover(index, chosen, scratch.rows)):
+        row = scratch.rows[nth]
         label = int64(index.errors[row])
         for at in range(code.starts[row], code.starts[row + 1]):
             token = code.tokens[np.uint64(at)]
-            place = code.place[token]
+            place = scratch.place[token]
             if place != NONE:
                 depth = code.depth[at]
                 counts[place, label] += 1
-                counts[place, min(_UNCOVERED + depth, _COVERED_OFTEN)] += 1
+                counts[place, min(_UNCOVERED + depth, int64(_COVERED_OFTEN))] += 1
                 if step:
                     code.depth[at] += step
                     code.uncovered[token] += int64(depth + step == 0) - int64(depth == 0)
-    for place in range(len(counts)):
-        code.place[index.terms[chosen[place // width], place % width]] = NONE
-    return counts
+    for place in range(len(chosen) * width):
+        scratch.place[index.terms[chosen[place // width], place % width]] = NONE
 
 
-@kernel
-def _pattern_bits(index: FeatureIndex, code: Coverage, chosen: Ints, counts: Ints) -> float:
+@inner_kernel
+def _pattern_bits(terms: NDArray[np.int32], code: Coverage, chosen: Ints, counts: Ints) -> float:
     """Naming a pattern, its rows, and which token of a clause each row has."""
-    table, complexity, width = code.log_factorial, code.complexity, index.terms.shape[1]
-    correct, errors = 0, 0
+    table, complexity, width = code.log_factorial, code.complexity, terms.shape[1]
+    correct, errors = int64(0), int64(0)
     for member in range(width):
         correct += counts[member, _IN_CORRECT]
         errors += counts[member, _IN_ERRORS]
     bits = integer_bits(len(chosen)) + _cover_bits(code, correct + errors, errors)
-    for clause, column in enumerate(chosen):
-        size = 0
-        for token in index.terms[column]:
-            size += token != NONE
+    for clause in range(len(chosen)):
+        size = int64(0)
+        for member in range(width):
+            size += terms[chosen[clause], member] != NONE
         bits += _choice_bits(table, complexity, len(code.uncovered), size)
-        if size > 1:
-            for label, remaining in enumerate((correct, errors)):
-                for place in range(clause * width, clause * width + size):
-                    bits += _choice_bits(table, complexity, remaining, counts[place, label])
-                    remaining -= counts[place, label]
+        for label in range(2 if size > 1 else 0):
+            remaining = errors if label else correct
+            for place in range(clause * width, clause * width + size):
+                bits += _choice_bits(table, complexity, remaining, counts[place, label])
+                remaining -= counts[place, label]
     return bits
 
 
-@kernel
-def _stands_alone(index: FeatureIndex, code: Coverage, parts: Parts, part: int) -> bool:
+@inner_kernel
+def _stands_alone(terms: NDArray[np.int32], uncovered: Ints, parts: Parts, part: int) -> bool:
     """Whether its clauses are single tokens that no other pattern covers in its rows."""
     for at in range(parts.starts[part], parts.starts[part] + _size(parts.starts, part)):
-        members = index.terms[parts.columns[at]]
-        own = code.uncovered[members[0]] if part < len(index.terms) else parts.sole[at, 0]
-        if own != parts.support[part] or (len(members) > 1 and members[1] != NONE):
+        column = parts.columns[at]
+        own = uncovered[terms[column, 0]] if part < len(terms) else parts.sole[at, 0]
+        if own != parts.support[part] or (terms.shape[1] > 1 and terms[column, 1] != NONE):
             return False
     return True
 
 
-@kernel
-def _gain(index: FeatureIndex, code: Coverage, parts: Parts, candidate: Ints) -> float:
+@inner_kernel
+def _gain(
+    index: FeatureIndex, code: Coverage, parts: Parts, scratch: Scratch, candidate: Ints
+) -> float:
     """What a candidate saves, but for the change in the number of patterns."""
     table, complexity, n = code.log_factorial, code.complexity, len(index.errors)
     left, right, support, errors = candidate
-    chosen, (n_columns, width) = joined(parts, left, right), index.terms.shape
-    if _stands_alone(index, code, parts, left) and _stands_alone(index, code, parts, right):
-        counts = np.zeros((len(chosen) * width, 5), np.int64)
-        for place in range(0, len(counts), width):
+    chosen = scratch.columns[: _join(parts.starts, parts.columns, left, right, scratch.columns)]
+    counts, (n_columns, width) = scratch.counts, index.terms.shape
+    if _stands_alone(index.terms, code.uncovered, parts, left) and _stands_alone(
+        index.terms, code.uncovered, parts, right
+    ):
+        _clear(counts, len(chosen) * width)
+        for place in range(0, len(chosen) * width, width):
             counts[place, _IN_CORRECT], counts[place, _IN_ERRORS] = support - errors, errors
             # At whichever depth is asked for.
             counts[place, _UNCOVERED] = counts[place, _COVERED_ONCE] = support
     else:
-        counts = _count_tokens(index, code, chosen, int64(0))
-    gain = parts.bits[left] - _pattern_bits(index, code, chosen, counts)
+        _count_tokens(index, code, scratch, chosen, int64(0))
+    gain = parts.bits[left] - _pattern_bits(index.terms, code, chosen, counts)
     gain += 0.0 if right == NONE else parts.bits[right]
-    for place in range(len(counts)):
+    for place in range(len(chosen) * width):
         clause, member = place // width, place % width
         token = index.terms[chosen[clause], member]
         if token == NONE:
@@ -319,35 +365,28 @@ def _gain(index: FeatureIndex, code: Coverage, parts: Parts, candidate: Ints) ->
 
 
 @kernel
-def choose(
-    index: FeatureIndex,
+def list_contenders(
+    terms: NDArray[np.int32],
     code: Coverage,
     parts: Parts,
-    n_patterns: int,
-    candidates: Ints,
-    gains: Floats,
-    exact: NDArray[np.bool_],
-    rows_allowed: int,
-) -> tuple[Ints, float]:
-    """The candidates that save most, and how much.
+    candidates: Candidates,
+    for_count: Floats,
+    contenders: Ints,
+    bounds: Floats,
+) -> int:
+    """List the candidates that could save most, with the most that each could. Returns how many.
 
-    `gains` and `exact` carry over from the last step. A candidate whose tokens were touched first
-    gets a ceiling that needs no pass over its rows, and is scored only if that could win.
-    Having scored `rows_allowed` rows it gives no candidate and infinity, and is to be called again.
+    A candidate whose tokens were touched gets a ceiling that needs no pass over its rows.
+    `for_count` is the gain in the number of patterns, by how many a candidate replaces.
     """
     table, complexity = code.log_factorial, code.complexity
-    n, n_columns = len(index.errors), len(index.terms)
-    for_count = np.empty(3)  # by the number of patterns that the candidate replaces
-    for n_parents in range(3):
-        after = max(n_patterns + 1 - n_parents, 0)
-        for_count[n_parents] = integer_bits(n_patterns) - integer_bits(after)
+    n, n_columns, (listed, gains, exact) = len(code.starts) - 1, len(terms), candidates
     clause_bits = _choice_bits(table, complexity, len(code.uncovered), int64(1))
-
-    best, unscored, scored = TIE_BITS, [(0.0, NONE)], [(0.0, NONE)]
-    for at in range(len(candidates)):
+    best, n_contenders = TIE_BITS, 0
+    for at in range(len(listed)):
         if gains[at] == -inf:
             continue
-        left, right, support = candidates[at, LEFT], candidates[at, RIGHT], candidates[at, SUPPORT]
+        left, right, support = listed[at, LEFT], listed[at, RIGHT], listed[at, SUPPORT]
         other = left if right == NONE else right
         if parts.changed[left] or parts.changed[other]:
             exact[at] = False
@@ -356,13 +395,13 @@ def choose(
             elif right >= n_columns:
                 gains[at] = inf
             else:
-                ceiling = parts.bits[left] - _cover_bits(code, support, candidates[at, ERRORS])
+                ceiling = parts.bits[left] - _cover_bits(code, support, listed[at, ERRORS])
                 for part in (left, right):
                     first = parts.starts[part]
                     for entry in range(first, first + _size(parts.starts, part)):
                         ceiling -= clause_bits
-                        for member in range(index.terms.shape[1]):
-                            token = index.terms[parts.columns[entry], member]
+                        for member in range(terms.shape[1]):
+                            token = terms[parts.columns[entry], member]
                             if token == NONE:
                                 break
                             uncovered, freed = code.uncovered[token], parts.sole[entry, member]
@@ -370,50 +409,45 @@ def choose(
                 gains[at] = ceiling
         bound = gains[at] + for_count[(left >= n_columns) + (right >= n_columns)]
         if bound > best - TIE_BITS:
-            if exact[at]:
-                scored.append((bound, at))
-                best = max(best, bound)
-            else:
-                unscored.append((-bound, at))
-
-    parts.changed[:] = False
-
-    heapify(unscored)
-    while unscored and -unscored[0][0] > best - TIE_BITS:
-        if rows_allowed <= 0:
-            return np.empty(0, np.int64), inf
-        at = heappop(unscored)[1]
-        left, right = candidates[at, LEFT], candidates[at, RIGHT]
-        gains[at], exact[at] = _gain(index, code, parts, candidates[at]), True
-        rows_allowed -= candidates[at, SUPPORT]
-        scored.append((gains[at] + for_count[(left >= n_columns) + (right >= n_columns)], at))
-        best = max(best, scored[-1][0])
-    return np.array([at for gain, at in scored if gain > max(best - TIE_BITS, TIE_BITS)]), best
+            contenders[n_contenders], bounds[n_contenders] = at, bound
+            n_contenders += 1
+            best = bound if exact[at] and bound > best else best
+    return n_contenders
 
 
 @kernel
-def lowest(parts: Parts, ranks: Ints, candidates: Ints) -> NDArray[np.bool_]:
-    """The candidates whose columns' sorted ranks would come first in a dictionary."""
-    floors = np.zeros(len(candidates), np.int64)
-    leading = np.ones(len(candidates), np.bool_)
-    lead = NONE
-    while True:
-        passed, lead = lead, len(ranks)
-        for at in range(len(candidates)):
-            if leading[at]:
-                floors[at] = len(ranks)
-                for column in joined(parts, candidates[at, LEFT], candidates[at, RIGHT]):
-                    if passed < ranks[column] < floors[at]:
-                        floors[at] = ranks[column]
-                floors[at] = NONE if floors[at] == len(ranks) else floors[at]
-                lead = min(lead, floors[at])
-        for at in range(len(candidates)):
-            leading[at] &= floors[at] == lead
-        if lead == NONE:
-            return leading
+def score_contenders(
+    index: FeatureIndex,
+    code: Coverage,
+    parts: Parts,
+    scratch: Scratch,
+    candidates: Candidates,
+    for_count: Floats,
+    contenders: Ints,
+    bounds: Floats,
+    rows_allowed: int,
+) -> int:
+    """Make the falling `bounds` exact for as long as they could win, and return how many are.
+
+    Having scored `rows_allowed` rows it returns NONE, and is to be called again.
+    """
+    n_columns, best, (listed, gains, exact) = len(index.terms), TIE_BITS, candidates
+    for place in range(len(contenders)):
+        at = contenders[place]
+        if not exact[at]:
+            if bounds[place] <= best - TIE_BITS:
+                return place
+            if rows_allowed <= 0:
+                return NONE
+            gains[at], exact[at] = _gain(index, code, parts, scratch, listed[at]), True
+            rows_allowed -= listed[at, SUPPORT]
+            n_parents = (listed[at, LEFT] >= n_columns) + (listed[at, RIGHT] >= n_columns)
+            bounds[place] = gains[at] + for_count[n_parents]
+        best = bounds[place] if bounds[place] > best else best
+    return len(contenders)
 
 
-@kernel
+@inner_kernel
 def _most_saved(
     log_factorial: Floats, complexity: Floats, n: int, uncovered: int, freed: int, support: int
 ) -> float:
@@ -425,32 +459,15 @@ def _most_saved(
 
 
 @kernel
-def apply(
-    index: FeatureIndex, code: Coverage, parts: Parts, new: int, left: int, right: int
+def recount(
+    index: FeatureIndex, code: Coverage, parts: Parts, scratch: Scratch, part: int, step: int
 ) -> None:
-    """Enter the pattern `new`, whose columns are in place, and retire its parents."""
-    n_columns, width = index.terms.shape
-    touched = np.zeros(len(code.place), np.bool_)
-    for part in (left, right, new):
-        if part >= n_columns:
-            own = parts.columns[parts.starts[part] : parts.starts[part + 1]]
-            counts = _count_tokens(index, code, own, int64(1 if part == new else -1))
-            parts.alive[part] = part == new
-            parts.bits[part] = _pattern_bits(index, code, own, counts)
-            for place in range(len(counts)):
-                token = index.terms[own[place // width], place % width]
-                touched[token] = token != NONE
-                entry = parts.starts[part] + place // width
-                parts.sole[entry, place % width] = counts[place, _UNCOVERED]
-    for part in range(new + 1):
-        changed = False
-        for at in range(parts.starts[part], parts.starts[part + 1]):
-            for member in range(width):
-                changed |= touched[index.terms[parts.columns[at], member]]
-        parts.changed[part] = changed
-        if changed and n_columns <= part < new and parts.alive[part]:
-            own = parts.columns[parts.starts[part] : parts.starts[part + 1]]
-            counts = _count_tokens(index, code, own, int64(0))
-            for place in range(len(counts)):
-                entry = parts.starts[part] + place // width
-                parts.sole[entry, place % width] = counts[place, _COVERED_ONCE]
+    """A `step` of 1 enters a pattern, -1 retires it, and 0 only updates what it alone covers."""
+    first, width = parts.starts[part], index.terms.shape[1]
+    own = parts.columns[first : parts.starts[part + 1]]
+    _count_tokens(index, code, scratch, own, step)
+    parts.alive[part] = step >= 0
+    parts.bits[part] = _pattern_bits(index.terms, code, own, scratch.counts)
+    for place in range(len(own) * width):
+        sole = scratch.counts[place, _UNCOVERED if step else _COVERED_ONCE]
+        parts.sole[first + place // width, place % width] = sole

@@ -1,7 +1,7 @@
 """The paper's objective: compress the text, given the flags. docs/method.md has the code length."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,9 @@ from scipy.special import gammaln
 from premise.core.counting import pattern_from_counts
 from premise.core.dataset import Dataset
 from premise.core.pattern import Pattern
-from premise.mining.index import NONE, FeatureIndex, TokenIds, build_index, unsigned
+from premise.mining.index import NONE, FeatureIndex, Ints, TokenIds, build_index, unsigned
 from premise.mining.paper import kernels
+from premise.mining.paper.kernels import LEFT, RIGHT, TIE_BITS
 from premise.mining.parallel import even_bounds, map_ranges
 
 _ROWS_PER_CALL = 2_000_000
@@ -32,24 +33,19 @@ def search(
     index = build_index(dataset, clauses, _least_significant_support(dataset, alpha))
     model = _Model(dataset, index)
 
-    def propose(start: int, stop: int) -> NDArray[np.int64]:
-        return kernels.propose(index, model.code, model.parts, min_overlap, alpha, start, stop)
-
-    candidates = _Candidates()
+    propose = partial(model.propose, min_overlap, alpha)
+    candidates = _GrowingCandidates()
     for found in map_ranges(propose, even_bounds(index.starts), threads):
         candidates.add(found)
     # A pattern inherits its parents' gains, so that the gains add up to the bits saved.
     kept: dict[int, tuple[float, int, int]] = {}
     while True:
-        tied, gain = kernels.choose(
-            index, model.code, model.parts, len(kept), *candidates.view(), _ROWS_PER_CALL
-        )
-        if gain == np.inf:
-            continue
+        tied, gain = model.choose(candidates.view(), len(kept))
         if not len(tied):
             break
-        left, right, support, errors = model.break_tie(candidates.table[tied])
-        new = model.add(kernels.joined(model.parts, left, right), support, left, right)
+        left, right, support, errors = model.break_tie(tied)
+        chosen = dict.fromkeys(model.columns_of(left) + model.columns_of(right))
+        new = model.add(list(chosen), support, left, right)
         gain += sum(kept.pop(parent)[0] for parent in (left, right) if parent in kept)
         kept[new] = gain, support, errors
         candidates.add(propose(new, new + 1))
@@ -91,7 +87,6 @@ class _Model:
             tokens=unsigned(dataset.matrix.indices),
             depth=np.zeros(dataset.matrix.nnz, np.int32),
             uncovered=index.token_support.copy(),
-            place=np.full(n_tokens + 1, NONE, np.int32),
             log_factorial=gammaln(np.arange(largest_count + 1) + 1) / np.log(2),
             complexity=np.zeros(largest_count + 1),
             n_errors=dataset.n_errors,
@@ -105,27 +100,96 @@ class _Model:
             alive=np.ones(n_columns, bool),
             changed=np.ones(n_columns, bool),
         )
+        # A pattern has no more columns than one of its rows has tokens, and a candidate joins two.
+        longest = 2 * int(np.diff(self.code.starts).max()) + 1
+        self.scratch = kernels.Scratch(
+            columns=np.empty(longest, np.int64),
+            rows=np.empty(len(dataset), np.uint32),
+            place=np.full(n_tokens + 1, NONE, np.int32),
+            counts=np.empty((longest * index.terms.shape[1], kernels.N_COUNTS), np.int64),
+        )
 
-    def add(self, chosen: NDArray[np.int64], support: int, left: int, right: int) -> int:
+    def propose(self, min_overlap: float, alpha: float, start: int, stop: int) -> Ints:
+        """These parts' candidates with earlier parts. Several threads may call it at once."""
+        n_columns, found = len(self.index.terms), [np.empty((0, 4), np.int64)]
+        room = (
+            np.empty_like(self.scratch.columns),
+            np.zeros_like(self.scratch.rows),
+            np.zeros(n_columns, np.int64),
+            np.empty(n_columns + 1, np.uint32),
+        )
+        table = np.empty((2 * stop, 4), np.int64)
+        while start < stop:
+            start, size = kernels.propose(
+                self.index, self.code, self.parts, min_overlap, alpha, start, stop, *room, table
+            )
+            found.append(table[:size].copy())
+        return np.concatenate(found)
+
+    def choose(self, candidates: kernels.Candidates, n_patterns: int) -> tuple[Ints, float]:
+        """The candidates that save most, and how much."""
+        after = [kernels.integer_bits(max(n_patterns + 1 - lost, 0)) for lost in range(3)]
+        for_count = kernels.integer_bits(n_patterns) - np.array(after)
+        places, bounds = np.empty(len(candidates.table), np.int64), np.empty(len(candidates.table))
+        size = kernels.list_contenders(
+            self.index.terms, self.code, self.parts, candidates, for_count, places, bounds
+        )
+        order = np.argsort(-bounds[:size])
+        places, bounds, size = places[order], bounds[order], NONE
+        state = self.index, self.code, self.parts, self.scratch, candidates
+        while size == NONE:
+            size = kernels.score_contenders(*state, for_count, places, bounds, _ROWS_PER_CALL)
+        best = float(bounds[:size].max(initial=TIE_BITS))
+        tied = places[:size][bounds[:size] > max(best - TIE_BITS, TIE_BITS)]
+        return candidates.table[tied], best
+
+    def add(self, chosen: Sequence[int], support: int, left: int, right: int) -> int:
+        """Enter a pattern of these columns, and retire its parents."""
         new, self.n_parts = self.n_parts, self.n_parts + 1
         start = int(self.parts.starts[new])
         stop = start + len(chosen)
         if stop >= len(self.parts.columns):
             self.parts = kernels.Parts(*(_with_room(array, stop) for array in self.parts))
-        self.parts.starts[new + 1] = stop
-        self.parts.columns[start:stop] = chosen
-        self.parts.support[new] = support
-        kernels.apply(self.index, self.code, self.parts, new, left, right)
+        parts, terms = self.parts, self.index.terms
+        parts.starts[new + 1], parts.columns[start:stop], parts.support[new] = stop, chosen, support
+        recount = partial(kernels.recount, self.index, self.code, parts, self.scratch)
+        for parent in left, right:
+            if parent >= len(terms):
+                recount(parent, -1)
+        recount(new, 1)
+
+        is_touched = np.zeros(len(self.scratch.place), bool)
+        is_touched[terms[chosen]] = True
+        is_touched[NONE] = False
+        parts.changed[: len(terms)] = is_touched.take(terms).any(axis=1)
+        parts.changed[len(terms) : new + 1] = np.logical_or.reduceat(
+            parts.changed[parts.columns[len(terms) : stop]],
+            parts.starts[len(terms) : new + 1] - len(terms),
+        )
+        for part in np.flatnonzero((parts.changed & parts.alive)[len(terms) : new]).tolist():
+            recount(len(terms) + part, 0)
         return new
 
     def columns_of(self, part: int) -> list[int]:
-        return self.parts.columns[self.parts.starts[part] : self.parts.starts[part + 1]].tolist()
+        starts = self.parts.starts
+        return [] if part == NONE else self.parts.columns[starts[part] : starts[part + 1]].tolist()
 
-    def break_tie(self, tied: NDArray[np.int64]) -> list[int]:
+    def break_tie(self, tied: Ints) -> list[int]:
         """Among equal gains the lowest token ids win: the pattern's, then its parents'."""
         if len(tied) > 1:
-            tied = tied[kernels.lowest(self.parts, self._ranks, tied)]
+            tied = self._lowest(tied)
         return min(tied.tolist(), key=self._parents) if len(tied) > 1 else tied[0].tolist()
+
+    def _lowest(self, tied: Ints) -> Ints:
+        """The candidates whose columns' sorted ranks would come first in a dictionary."""
+        starts, end = self.parts.starts[: self.n_parts + 1], len(self._ranks)
+        ranks, lead = self._ranks[self.parts.columns[: starts[-1]]], NONE
+        while len(tied) > 1 and lead < end:
+            following = np.minimum.reduceat(np.where(ranks > lead, ranks, end), starts[:-1])
+            following = np.append(following, end)[tied[:, [LEFT, RIGHT]]].min(axis=1)
+            lead = end if following.max() == end else following.min()
+            tied = tied[following == lead]
+        return tied
 
     def _parents(self, candidate: list[int]) -> list[list[int]]:
         parents = [part for part in candidate[: kernels.SUPPORT] if part >= len(self.index.terms)]
@@ -137,7 +201,7 @@ class _Model:
         return np.argsort(np.lexsort(self.index.terms.T[::-1]))
 
 
-class _Candidates:
+class _GrowingCandidates:
     """All that passed the filters, which never change, with their gains, which do."""
 
     def __init__(self) -> None:
@@ -154,8 +218,9 @@ class _Candidates:
             )
         self.table[start : self.size] = found
 
-    def view(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-        return self.table[: self.size], self.gains[: self.size], self.exact[: self.size]
+    def view(self) -> kernels.Candidates:
+        used = slice(self.size)
+        return kernels.Candidates(self.table[used], self.gains[used], self.exact[used])
 
 
 def _with_room(array: NDArray[Any], size: int) -> NDArray[Any]:
