@@ -21,6 +21,8 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 PEER_OVERLAP = 0.3
 OUR_OVERLAP = 0.05
 REPEATS = 15
+LEAST_SECONDS = 10
+"""A shared machine's speed drifts, and the peer's one long call averages over that."""
 
 
 def main() -> None:
@@ -102,8 +104,8 @@ def time_commands(path: Path) -> list[tuple[str, float, str]]:
 
 def time_search(search: Callable[[], premise.Result]) -> tuple[float, str]:
     result = search()  # compiles, or loads the cache
-    seconds = []
-    for _ in range(REPEATS):
+    seconds: list[float] = []
+    while len(seconds) < REPEATS or sum(seconds) < LEAST_SECONDS:
         start = time.perf_counter()
         search()
         seconds.append(time.perf_counter() - start)

@@ -37,6 +37,9 @@ def test_speed_has_a_row_for_the_peer_in_each_case(tmp_path, monkeypatch, table_
     for name in ("ner", "lxmert"):
         write_authors_format(reviews, flags / f"{name}_features.dat")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(speed, "in_new_process", lambda function, *given: function(*given))
+    monkeypatch.setattr(speed, "LEAST_SECONDS", 0)
+    monkeypatch.setattr(speed, "REPEATS", 1)
     # One warm command, in place of twelve of which two compile.
     monkeypatch.setattr(
         speed, "time_commands", lambda path: [("command", *speed.time_command(path, "label", ""))]

@@ -81,18 +81,22 @@ def fill_cover(index: FeatureIndex, chosen: Ints, rows: RowList) -> int:
     for column in chosen:
         rarest = column if column > rarest else rarest
     size = index.starts[rarest + 1] - index.starts[rarest]
+    own = index.rows[index.starts[rarest] :]
     for place in range(size):
-        rows[place] = index.rows[np.uint64(index.starts[rarest] + place)]
+        rows[place] = own[place]
     for column in chosen:
         if column == rarest:
             continue
         kept = 0
-        at, last = index.starts[column], index.starts[column + 1] - 1
-        for place in range(size):
-            rows[np.uint64(kept)] = row = rows[place]
-            if column < len(index.bitsets):
-                kept += (index.bitsets[column, row >> 3] >> (row & 7)) & 1
-            else:
+        if column < len(index.bitsets):
+            bits = index.bitsets[column]
+            for place in range(size):
+                rows[np.uint64(kept)] = row = rows[place]
+                kept += (bits[np.uint64(row >> 3)] >> (row & 7)) & 1
+        else:
+            at, last = index.starts[column], index.starts[column + 1] - 1
+            for place in range(size):
+                rows[np.uint64(kept)] = row = rows[place]
                 while at < last and index.rows[at] < row:
                     at += 1
                 kept += index.rows[at] == row

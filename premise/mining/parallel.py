@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 Value = TypeVar("Value")
 
 _WORK_PER_RANGE = 50_000
+_LEAST_RANGES = 5
+"""For less work, starting threads takes longer than they save."""
 
 
 def map_ranges(
@@ -28,5 +30,7 @@ def map_ranges(
 
 def even_bounds(starts: NDArray[np.int64]) -> list[int]:
     """Cut items with these cumulative sizes into ranges of like size."""
+    if starts[-1] < _LEAST_RANGES * _WORK_PER_RANGE:
+        return [0, len(starts) - 1]
     cuts = np.searchsorted(starts, np.arange(_WORK_PER_RANGE, starts[-1], _WORK_PER_RANGE))
     return [0, *sorted({*cuts.tolist(), len(starts) - 1})]

@@ -8,7 +8,7 @@ from math import exp, inf, log, log2
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64
+from numba import int64, uint64
 from numpy.typing import NDArray
 
 from premise._jit import inner_kernel, kernel
@@ -208,10 +208,10 @@ def propose(
             # Rows in the low half and errors in the high take one addition.
             step = 1 + (int64(index.errors[row]) << 32)
             for at in range(index.row_starts[row], index.row_starts[row + 1]):
-                column = index.in_row[np.uint64(at)]
+                column = index.in_row[uint64(at)]
                 if column >= part:
                     break
-                met[np.uint64(n_met)] = column
+                met[uint64(n_met)] = column
                 n_met += joint[column] == 0
                 joint[column] += step
 
@@ -276,14 +276,14 @@ def _count_tokens(
         scratch.place[index.terms[chosen[place // width], place % width]] = place
     for nth in range(fill_cover(index, chosen, scratch.rows)):
         row = scratch.rows[nth]
-        label = int64(index.errors[row])
-        for at in range(code.starts[row], code.starts[row + 1]):
-            token = code.tokens[np.uint64(at)]
+        label = uint64(index.errors[row])
+        for at in range(uint64(code.starts[row]), uint64(code.starts[row + 1])):
+            token = code.tokens[at]
             place = scratch.place[token]
             if place != NONE:
                 depth = code.depth[at]
-                counts[place, label] += 1
-                counts[place, min(_UNCOVERED + depth, int64(_COVERED_OFTEN))] += 1
+                counts[uint64(place), label] += 1
+                counts[uint64(place), uint64(min(_UNCOVERED + depth, int64(_COVERED_OFTEN)))] += 1
                 if step:
                     code.depth[at] += step
                     code.uncovered[token] += int64(depth + step == 0) - int64(depth == 0)

@@ -104,20 +104,19 @@ class _Model:
         longest = 2 * int(np.diff(self.code.starts).max()) + 1
         self.scratch = kernels.Scratch(
             columns=np.empty(longest, np.int64),
-            rows=np.empty(len(dataset), np.uint32),
+            rows=np.zeros(len(dataset), np.uint32),  # valid rows, since kernels fetch ahead
             place=np.full(n_tokens + 1, NONE, np.int32),
             counts=np.empty((longest * index.terms.shape[1], kernels.N_COUNTS), np.int64),
         )
 
     def propose(self, min_overlap: float, alpha: float, start: int, stop: int) -> Ints:
-        """These parts' candidates with earlier parts. Several threads may call it at once."""
+        """These parts' candidates with earlier parts.
+
+        Only patterns write to the scratch, so several threads may propose for columns at once.
+        """
         n_columns, found = len(self.index.terms), [np.empty((0, 4), np.int64)]
-        room = (
-            np.empty_like(self.scratch.columns),
-            np.zeros_like(self.scratch.rows),
-            np.zeros(n_columns, np.int64),
-            np.empty(n_columns + 1, np.uint32),
-        )
+        joint, met = np.zeros(n_columns, np.int64), np.empty(n_columns + 1, np.uint32)
+        room = self.scratch.columns, self.scratch.rows, joint, met
         table = np.empty((2 * stop, 4), np.int64)
         while start < stop:
             start, size = kernels.propose(
