@@ -17,7 +17,7 @@ import pytest
 from tests import pages
 from tests.pages import BLOCK, PAGES, ROOT, commands, commands_in, readers_shell
 
-QUOTING = "docs/debugging.md", "docs/explain.md", "docs/shortcuts.md"
+QUOTING = "docs/comparing.md", "docs/debugging.md", "docs/explain.md", "docs/shortcuts.md"
 
 
 def mirrored(address, mirror):
