@@ -1,6 +1,10 @@
 include: "ner_common.smk"
 
 
+# These jobs wait for each other, so started last they would leave the other cores idle.
+LONG_CHAIN = 1
+
+
 rule read_entity_corpus:
     input:
         get_ner_files,
@@ -9,6 +13,7 @@ rule read_entity_corpus:
     log:
         NER_LOGS / "read" / "{corpus}.log",
     localrule: True  # a data set's name needs the network
+    priority: LONG_CHAIN
     conda:
         ENVIRONMENT
     params:
@@ -27,6 +32,7 @@ rule embed_entity_corpus:
         vectors=NER_WORK / "vectors" / "{corpus}.npz",
     log:
         NER_LOGS / "embed" / "{corpus}.log",
+    priority: LONG_CHAIN
     conda:
         ENVIRONMENT
     resources:
@@ -48,6 +54,7 @@ rule train_tagger:
         scores=NER_WORK / "bilstm" / "conll2003.csv",
     log:
         NER_LOGS / "train.log",
+    priority: LONG_CHAIN
     conda:
         ENVIRONMENT
     resources:
@@ -70,6 +77,7 @@ rule flag_entities:
         scores=NER_WORK / "{tagger}" / "{corpus}" / "scores.csv",
     log:
         NER_LOGS / "flag" / "{tagger}" / "{corpus}.log",
+    priority: LONG_CHAIN
     conda:
         ENVIRONMENT
     resources:
@@ -96,6 +104,7 @@ rule mine_entity_errors:
     wildcard_constraints:
         tagger="|".join(["bilstm", *NER_MODELS]),
         corpus="|".join(NER_TARGETS),
+    priority: LONG_CHAIN
     conda:
         ENVIRONMENT
     threads: 1
@@ -125,6 +134,7 @@ rule fine_tune_tagger:
         runs=NER_WORK / "bilstm" / "{corpus}" / "runs.csv",
     log:
         NER_LOGS / "fine_tune" / "{corpus}.log",
+    priority: LONG_CHAIN
     conda:
         ENVIRONMENT
     resources:
