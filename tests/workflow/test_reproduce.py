@@ -12,7 +12,7 @@ import yaml
 from premise.cli import main
 
 ROOT = Path(__file__).parents[2]
-TIMINGS = ["seconds", "peak_mb"]
+TIMINGS = ["seconds", "cpu_seconds", "peak_mb"]
 
 
 @pytest.fixture

@@ -25,7 +25,7 @@ def needs_the_test_cluster():
 
 def scores(clone):
     runs = pd.read_csv(clone.folder / "results" / "smoke" / "benchmark" / "runs.csv")
-    return runs.drop(columns=["seconds", "peak_mb", "message"]).set_index("miner")
+    return runs.drop(columns=["seconds", "cpu_seconds", "peak_mb", "message"]).set_index("miner")
 
 
 def test_the_smoke_config_runs_under_an_account_and_gives_the_scores_of_a_local_run(clone):
