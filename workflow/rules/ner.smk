@@ -12,8 +12,8 @@ rule read_entity_corpus:
         corpus=NER_WORK / "corpora" / "{corpus}.json",
     log:
         NER_LOGS / "read" / "{corpus}.log",
-    localrule: True  # a data set's name needs the network
     priority: LONG_CHAIN
+    localrule: True  # a data set's name needs the network
     conda:
         ENVIRONMENT
     params:
