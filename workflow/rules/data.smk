@@ -18,6 +18,7 @@ rule download:
         Path("results", "logs", "download", "{file}.log"),
     wildcard_constraints:
         file="|".join(map(re.escape, DOWNLOADS)),
+    priority: EARLY
     localrule: True
     conda:
         ENVIRONMENT
@@ -37,6 +38,7 @@ rule download_folder:
         Path("results", "logs", "download", "{folder}.log"),
     wildcard_constraints:
         folder="|".join(map(re.escape, FOLDERS)),
+    priority: EARLY
     localrule: True
     conda:
         ENVIRONMENT

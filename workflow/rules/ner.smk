@@ -1,10 +1,6 @@
 include: "ner_common.smk"
 
 
-# These jobs wait for each other, so started last they would leave the other cores idle.
-LONG_CHAIN = 1
-
-
 rule read_entity_corpus:
     input:
         get_ner_files,
@@ -12,7 +8,7 @@ rule read_entity_corpus:
         corpus=NER_WORK / "corpora" / "{corpus}.json",
     log:
         NER_LOGS / "read" / "{corpus}.log",
-    priority: LONG_CHAIN
+    priority: EARLY
     localrule: True  # a data set's name needs the network
     conda:
         ENVIRONMENT
@@ -32,7 +28,7 @@ rule embed_entity_corpus:
         vectors=NER_WORK / "vectors" / "{corpus}.npz",
     log:
         NER_LOGS / "embed" / "{corpus}.log",
-    priority: LONG_CHAIN
+    priority: EARLY
     conda:
         ENVIRONMENT
     resources:
@@ -54,7 +50,7 @@ rule train_tagger:
         scores=NER_WORK / "bilstm" / "conll2003.csv",
     log:
         NER_LOGS / "train.log",
-    priority: LONG_CHAIN
+    priority: EARLY
     conda:
         ENVIRONMENT
     resources:
@@ -77,7 +73,7 @@ rule flag_entities:
         scores=NER_WORK / "{tagger}" / "{corpus}" / "scores.csv",
     log:
         NER_LOGS / "flag" / "{tagger}" / "{corpus}.log",
-    priority: LONG_CHAIN
+    priority: EARLY
     conda:
         ENVIRONMENT
     resources:
@@ -104,7 +100,7 @@ rule mine_entity_errors:
     wildcard_constraints:
         tagger="|".join(["bilstm", *NER_MODELS]),
         corpus="|".join(NER_TARGETS),
-    priority: LONG_CHAIN
+    priority: EARLY
     conda:
         ENVIRONMENT
     threads: 1
@@ -134,7 +130,7 @@ rule fine_tune_tagger:
         runs=NER_WORK / "bilstm" / "{corpus}" / "runs.csv",
     log:
         NER_LOGS / "fine_tune" / "{corpus}.log",
-    priority: LONG_CHAIN
+    priority: EARLY
     conda:
         ENVIRONMENT
     resources:

@@ -4,6 +4,9 @@ import psutil
 if workflow.is_main_process and "mem_mb" not in workflow.global_resources:
     workflow.register_resource("mem_mb", psutil.virtual_memory().total // 10**6)
 
+# The priority of long chains of jobs and what they wait for. Last, they would leave cores idle.
+EARLY = 1
+
 
 def minutes(first):
     """A short request starts sooner. Each further try asks for four times as much."""
