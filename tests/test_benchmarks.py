@@ -44,7 +44,7 @@ def test_speed_has_a_row_for_the_peer_in_each_case(tmp_path, monkeypatch, table_
     monkeypatch.setattr(
         speed, "time_commands", lambda path: [("command", *speed.time_command(path, "label", ""))]
     )
-    rows = table_of("speed", "--no-vectors")
+    rows = table_of("speed", "--ner")
     assert [row[0] for row in rows if row[1] == "pypremise"] == ["ner", "lxmert"]
     assert len(rows) == 11 and not any(row[4].startswith("0 ") for row in rows)
 
@@ -54,7 +54,7 @@ def test_scale_plants_a_pair_that_we_find(monkeypatch, table_of):
 
     monkeypatch.setattr(scale, "GROWTH", [])
     monkeypatch.setattr(scale, "BESIDE_PEERS", scale.Case(1_000, length=3, vocabulary=2_000))
-    found = {row[0]: row[-1] for row in table_of("scale")}
+    found = {row[0]: row[-1] for row in table_of("scale", "--peers")}
     assert list(found) == ["paper", "label", "sliceline", "pysubgroup"]
     assert found["paper"] == found["label"] == "True"
 

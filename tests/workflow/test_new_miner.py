@@ -1,8 +1,10 @@
 import re
+import shutil
 from pathlib import Path
 from textwrap import dedent
 
 import pandas as pd
+import pytest
 
 GUIDE = Path(__file__).parents[2] / "docs" / "adding-a-miner.md"
 STEP = re.compile(r"^\d\. (.*?)\n\n +```\w+\n(.*?) +```", re.MULTILINE | re.DOTALL)
@@ -56,3 +58,35 @@ def test_the_guide_adds_two_miners_a_score_and_a_task(clone):
         miner.write("# edited\n")
     edited = mining_jobs(clone, "--configfile config/smoke.yaml config/guess.yaml")
     assert edited == {"benchmark/length/risky_words.log"}
+
+
+def test_a_new_miner_joins_the_snapshots_leaderboard_by_its_own_jobs_alone(clone, mirror):
+    follow(clone, steps_under("A miner in Python")[:1])
+    clone.environment["PREMISE_DATA_MIRROR"] = str(mirror)
+    ranked = "--configfile config/paper.yaml config/ranked.yaml"
+    jobs = mining_jobs(clone, ranked)
+    assert {Path(job).stem for job in jobs} == {"risky_words"}
+    assert len(jobs) == len(list(clone.folder.glob("results/snapshot/benchmark/scores/*")))
+
+    (clone.folder / "one.yaml").write_text("benchmark: {experiments: [weak]}")
+    assert re.search(r"^run_miner +1$", clone.run(f"snakemake {ranked} one.yaml"), re.MULTILINE)
+    before, after = (
+        pd.read_csv(clone.folder / "results" / name / "benchmark" / "leaderboard.csv").set_index(
+            "miner"
+        )["row_f1/weak"]
+        for name in ("snapshot", "ranked")
+    )
+    assert after.notna().all()
+    assert after.drop("risky_words").to_dict() == before.to_dict()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_snapshots_latex_compiles(clone):
+    folder = clone.folder / "results" / "snapshot" / "benchmark"
+    inputs = [rf"\input{{{path.relative_to(folder)}}}\clearpage" for path in folder.rglob("*.tex")]
+    assert len(inputs) == 4
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}\graphicspath{{figures/}}"
+    lines = [preamble, r"\begin{document}", *inputs, r"\end{document}"]
+    (folder / "paper.tex").write_text("\n".join(lines))
+    log = clone.run(f"cd '{folder}' && pdflatex -halt-on-error -interaction nonstopmode paper")
+    assert "Overfull" not in log
