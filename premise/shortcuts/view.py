@@ -48,6 +48,7 @@ TERMS = {
     "rule": "A sequence of words that is frequent under one label only.",
     "neutral sequence": "One that is frequent under several labels.",
 }
+_MOST_NAMED_LABELS = 10
 _FILLED_TO = 25
 """A table with fewer significant phrases is filled up with the next best."""
 _RANKED = 3
@@ -354,4 +355,6 @@ def _tag_section(rules: MinedRules) -> Iterator[Section]:
 
 def _shares(counts: Mapping[str, int]) -> str:
     total = sum(counts.values())
+    if len(counts) > _MOST_NAMED_LABELS:
+        return f"{len(counts):,} labels, none above {percent(max(counts.values()) / total)}"
     return ", ".join(f"{name} {percent(n / total)}" for name, n in counts.items())

@@ -42,6 +42,11 @@ def test_overlapping_pieces_of_a_long_phrase_read_as_one():
     assert list(map(name, entries(rules))) == ["it is not what it says on the tin"]
 
 
+def test_many_labels_are_counted_and_not_listed():
+    rules = shortcuts.mine([f"word{n % 20}" for n in range(100)], [n % 20 for n in range(100)])
+    assert "100 rows: 20 labels, none above 5.0%." in str(rules)
+
+
 def test_examples_show_their_label_and_the_phrase(reviews):
     table, rules = reviews
     listed = entries(rules, RuleExamples(rules, table["text"], list(table["label"])))
