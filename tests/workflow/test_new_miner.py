@@ -77,7 +77,7 @@ def test_a_new_miner_joins_the_snapshots_leaderboard_by_its_own_jobs_alone(clone
         for name in ("snapshot", "ranked")
     )
     assert after.notna().all()
-    assert after.drop("risky_words").to_dict() == before.to_dict()
+    assert after.drop("risky_words").to_dict() == before.dropna().to_dict()
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

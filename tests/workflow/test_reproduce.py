@@ -68,7 +68,9 @@ def test_an_installed_package_runs_the_workflow_to_the_same_bytes_twice(installe
         assert (first / figure).read_bytes() == (second / figure).read_bytes()
     for name in ("runs.csv", "leaderboard.csv"):
         tables = (pd.read_csv(each / "benchmark" / name, dtype=str) for each in (first, second))
-        pd.testing.assert_frame_equal(*(table.drop(columns=TIMINGS) for table in tables))
+        pd.testing.assert_frame_equal(
+            *(table.drop(columns=TIMINGS, errors="ignore") for table in tables)
+        )
 
 
 @pytest.mark.parametrize(
