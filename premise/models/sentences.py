@@ -1,9 +1,10 @@
-"""Vectors of English texts, from MiniLM's quantised network. Each text is encoded once."""
+"""Vectors of English texts, from MiniLM. Each text is encoded once."""
 
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,20 +12,18 @@ from numpy.typing import NDArray
 
 from premise.core.conditions import NotLoaded
 from premise.errors import InputError
-from premise.models.embedding import is_known
+from premise.models.bert import Bert
+from premise.models.embedding import MODEL, REVISION, is_known
 from premise.models.files import FetchError, read_file, wait_for_file
 from premise.models.store import Store
 from premise.progress import step
-
-MODEL = "Xenova/all-MiniLM-L6-v2"
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 
 _PIECES = 64
 _CHARACTERS = 16 * _PIECES
 _TOKENS_READ = 48
 """About as many of our tokens as fit into `_PIECES`."""
 _BUDGET, _DEFAULT_BUDGET = "PREMISE_ENCODER_TOKENS", 220_000
-_TEXTS_A_SAVE = 256
+_TEXTS_A_SAVE, _BATCH = 256, 16
 
 
 def budget() -> int:
@@ -51,7 +50,8 @@ def encode(texts: Sequence[str], threads: int = 1) -> NDArray[np.float32]:
             for start in range(0, len(missing), _TEXTS_A_SAVE):
                 shown.name = f"encoding texts for later runs too, {start:,} of {len(missing):,}"
                 some = missing[start : start + _TEXTS_A_SAVE]
-                made = dict(zip(some, pool.map(run, some), strict=True))
+                batches = [some[at : at + _BATCH] for at in range(0, len(some), _BATCH)]
+                made = dict(zip(some, chain.from_iterable(pool.map(run, batches)), strict=True))
                 store.write(made)
                 vectors |= made
     joined = b"".join(vectors[each] for each in openings)
@@ -65,31 +65,29 @@ def load_models() -> None:
         _network()
 
 
-def _network() -> tuple[Any, Any]:
-    """The tokenizer and the session."""
+def _network() -> tuple[Any, Bert]:
+    """The tokenizer and the network."""
     loaded = _load()
     if isinstance(loaded, str):
         raise NotLoaded(loaded)
     return loaded
 
 
-def _run(tokenizer: Any, session: Any, text: bytes) -> bytes:
-    """One text alone, since the network scales its numbers by the largest in the whole batch."""
-    ids = np.array([tokenizer.encode(text.decode()).ids], np.int64)
-    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-    mean = session.run(None, inputs)[0][0].mean(axis=0)
-    return np.rint(127 * mean / np.abs(mean).max()).astype(np.int8).tobytes()
+def _run(tokenizer: Any, network: Bert, texts: Sequence[bytes]) -> list[bytes]:
+    means = network.mean_states([tokenizer.encode(text.decode()).ids for text in texts])
+    vectors = np.rint(127 * means / np.abs(means).max(axis=1, keepdims=True)).astype(np.int8)
+    return [each.tobytes() for each in vectors]
 
 
 @cache
-def _load() -> tuple[Any, Any] | str:
+def _load() -> tuple[Any, Bert] | str:
     """Or why there is none: a process waits for the network only once."""
     try:
         wait_for_file(MODEL, REVISION, "tokenizer.json")
         tokenizer = read_file(MODEL, REVISION, "tokenizer.json", _read_tokenizer)
-        return tokenizer, read_file(MODEL, REVISION, "onnx/model_quantized.onnx", _read_session)
+        return tokenizer, read_file(MODEL, REVISION, "model.safetensors", Bert)
     except FetchError as error:
-        return f"the sentence encoder {MODEL} (23 MB) could not be loaded: {error}"
+        return f"the sentence encoder {MODEL} (90 MB) could not be loaded: {error}"
 
 
 def _read_tokenizer(path: str) -> Any:
@@ -99,13 +97,3 @@ def _read_tokenizer(path: str) -> Any:
     tokenizer.no_padding()
     tokenizer.enable_truncation(_PIECES)
     return tokenizer
-
-
-def _read_session(path: str) -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # the runtime would report to its makers
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])

@@ -10,7 +10,7 @@ import pytest
 from huggingface_hub import constants
 
 import premise
-from premise.conditions.lexicon import cosines
+from premise.conditions.lexicon import cosines, directions
 from premise.core.conditions import NotLoaded
 from premise.models import sentences, store
 from premise.models.store import Store
@@ -38,6 +38,17 @@ def test_texts_that_mean_the_same_are_near(encoder):
     assert nearness[0, 1] > 0.4 > 0.2 > nearness[0, 2]
 
 
+def test_the_vectors_are_those_of_transformers(encoder):
+    transformers = pytest.importorskip("transformers")
+    texts = [*TEXTS[:4], "Natalia sold clips to 48 of her friends in April. " * 9]
+    tokenizer = sentences._network()[0]
+    plain = transformers.AutoModel.from_pretrained(sentences.MODEL, revision=sentences.REVISION)
+    for text, ours in zip(texts, sentences.encode(texts), strict=True):
+        ids = pytest.importorskip("torch").tensor([tokenizer.encode(text).ids])
+        theirs = plain(ids).last_hidden_state[0].mean(0).detach().numpy()
+        assert directions(ours[None]) @ theirs / np.linalg.norm(theirs) > 0.9995
+
+
 def test_company_threads_and_the_store_change_no_vector(encoder, tmp_path, monkeypatch):
     together, kept = sentences.encode(TEXTS, threads=3), sentences.encode(TEXTS[::-1])[::-1]
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "other"))
@@ -45,11 +56,11 @@ def test_company_threads_and_the_store_change_no_vector(encoder, tmp_path, monke
     assert np.array_equal(together, kept) and np.array_equal(together, alone)
 
 
-def test_kept_texts_need_no_runtime(encoder, tmp_path, monkeypatch):
+def test_kept_texts_need_no_network(encoder, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path))
     script = """import sys
 from premise.models.sentences import encode
-assert encode(["a"]).any() and not {"onnxruntime", "tokenizers"} & {*sys.modules}"""
+assert encode(["a"]).any() and "tokenizers" not in sys.modules"""
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
