@@ -6,7 +6,7 @@ import pandas as pd
 from premise.progress import Progress
 from premise.studies.logs import logging_to
 from premise.studies.vqa.jobs import FlagMiner, embed_words
-from premise.studies.vqa.report import summary_page, with_answers_shown
+from premise.studies.vqa.report import save_worst, summary_page, with_answers_shown
 from premise.studies.vqa.tables import pattern_table
 from premise.tables import read_table, write_table
 from premise.tables.atomic import write_text
@@ -32,5 +32,5 @@ with logging_to(snakemake.log[0]):
     write_table(runs, made.runs)
     write_table(chance, made.chance)
     accuracy = pd.read_csv(given.accuracy)
-    page = summary_page(params.about, accuracy, patterns, runs, chance, Path(made.figure))
-    write_text(made.summary, page)
+    figure = save_worst(params.about, accuracy, patterns, Path(made.figure))
+    write_text(made.summary, summary_page(params.about, accuracy, patterns, runs, chance, figure))

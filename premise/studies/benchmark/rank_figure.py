@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 from premise.studies.benchmark.cases import Legend
 from premise.studies.benchmark.figures import styles_of
 from premise.studies.benchmark.ranking import Standings
-from premise.studies.benchmark.scoring import METRICS
 from premise.studies.figures import new_figure
 
 _INCHES_A_MINER = 0.19
@@ -16,14 +15,10 @@ _INCHES_A_MINER = 0.19
 
 def draw_ranks(standings: Mapping[str, Standings], legend: Legend) -> Figure:
     styles = styles_of(legend["miners"])
-    real = {
-        f"held_out/{case['value']}": f"held-out bits on {case['label']}"
-        for case in legend["cases"].get("held_out", [])
-    }
     height = 0.8 + _INCHES_A_MINER * len(legend["miners"])
     n_panels = max(len(standings), 1)
     figure, axes = new_figure(ceil(n_panels / 2), min(n_panels, 2), panel=(5.4, height))
-    for axis, (name, each) in zip(axes, standings.items(), strict=False):
+    for axis, each in zip(axes, standings.values(), strict=False):
         ranked = each.table.dropna(subset="rank")
         for place, row in enumerate(ranked.itertuples()):
             colour = styles[row.Index]["color"]
@@ -31,7 +26,7 @@ def draw_ranks(standings: Mapping[str, Standings], legend: Legend) -> Figure:
             axis.plot(row.mean, place, **styles[row.Index])
         axis.set_yticks(range(len(ranked)), [legend["miners"][miner] for miner in ranked.index])
         axis.set(ylim=(len(ranked) - 0.4, -0.6), xlabel="mean, with its 95% interval")
-        axis.set(title=real.get(name) or f"{METRICS[name]} on planted problems")
+        axis.set(title=each.title)
     for unused in axes[len(standings) :]:
         unused.set_axis_off()
     return figure

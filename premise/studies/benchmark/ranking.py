@@ -10,8 +10,8 @@ from scipy import stats
 from premise.stats.corrections import holm
 from premise.stats.counts import wilson_interval
 from premise.stats.means import share_interval, t_margin
-from premise.studies.benchmark.cases import Legend
-from premise.studies.benchmark.scoring import SHARES
+from premise.studies.benchmark.cases import Case, Legend
+from premise.studies.benchmark.scoring import METRICS, SHARES
 
 _LEVEL = 0.05
 _PROBLEM = ["experiment", "value", "seed"]
@@ -32,6 +32,15 @@ class Standings:
     """
     problems: pd.DataFrame
     """The experiments, values and seeds that count."""
+    metric: str
+    case: Case | None
+    """The real data set, unless the problems are planted."""
+
+    @property
+    def title(self) -> str:
+        if self.case:
+            return f"held-out bits on {self.case['label']}"
+        return f"{METRICS[self.metric]} on planted problems"
 
     def ties(self, miner: str) -> list[str]:
         """The miners that the seeds cannot tell from this one, best first."""
@@ -40,7 +49,7 @@ class Standings:
         return [*above, *unsure.loc[unsure["miner"] == miner, "other"]]
 
 
-def rank(runs: pd.DataFrame, metric: str) -> Standings:
+def rank(runs: pd.DataFrame, metric: str, case: Case | None = None) -> Standings:
     """Every experiment weighs the same, and within it every value.
 
     The mean alone decides, so an unsteady miner gains nothing. One that lacks a run has no rank.
@@ -61,7 +70,8 @@ def rank(runs: pd.DataFrame, metric: str) -> Standings:
     table = table.join(pd.DataFrame(ends, means.index, ["low", "high"]))
     table = table.reindex([*means.index, *wide.columns.difference(means.index, sort=False)])
     by_experiment = wide.groupby("experiment", sort=False).mean(skipna=False)
-    return Standings(table.join(by_experiment.T), pairs, wide.index.to_frame(index=False))
+    problems = wide.index.to_frame(index=False)
+    return Standings(table.join(by_experiment.T), pairs, problems, metric, case)
 
 
 def interval(metric: str, mean: float, deviation: float, n_runs: int) -> tuple[float, float]:
@@ -84,7 +94,7 @@ def _paired(leads: pd.Series) -> tuple[float, float, float, float]:
 
 
 def all_standings(runs: pd.DataFrame, legend: Legend) -> dict[str, Standings]:
-    """By strict F1, by rows, and as "held_out/NAME" by the bits on each real data set."""
+    """By strict F1, by rows, and by the bits on each real data set. The tables print the keys."""
     runs = runs[runs["is_ranked"]]
     planted = runs[runs["experiment"] != "held_out"]
     standings = {
@@ -95,7 +105,7 @@ def all_standings(runs: pd.DataFrame, legend: Legend) -> dict[str, Standings]:
     for case in legend["cases"].get("held_out", []):
         own = runs[(runs["experiment"] == "held_out") & (runs["value"] == case["value"])]
         if own["held_out_bits"].notna().any():
-            standings[f"held_out/{case['value']}"] = rank(own, "held_out_bits")
+            standings[f"held_out/{case['value']}"] = rank(own, "held_out_bits", case)
     return standings
 
 

@@ -59,12 +59,13 @@ def leaderboard_page(
 ) -> Document:
     cases = legend["cases"]
     real = {case["value"]: case for name in ("held_out", "online") for case in cases.get(name, [])}
-    sections = [_planted(standings[key], key, legend) for key in _RANKINGS if key in standings]
+    on_real = {each.case["value"]: each for each in standings.values() if each.case}
+    sections = [_planted(each, legend) for each in standings.values() if not each.case]
     if "row_f1" in standings:
         sections.append(_other_means(runs, standings["row_f1"], legend))
     if "shuffled" in cases:
         sections.append(_shuffled(runs, legend))
-    sections += [_real(runs, standings, case, legend) for case in real.values()]
+    sections += [_real(runs, on_real.get(value), case, legend) for value, case in real.items()]
     if remarks := caveats(runs, legend, {name: list(cases) for name in legend["miners"]}):
         failed = runs["outcome"].isin(FAILURES).any()
         note = "A failed run has found nothing: it counts as an F1 of 0, and as 0 bits."
@@ -95,14 +96,10 @@ def leaderboard_page(
 
 def _answer(standings: Mapping[str, Standings], legend: Legend) -> str:
     """One sentence on the planted problems, and one on the real flags."""
-
-    def winners(places: Mapping[str, str]) -> str:
-        ranked = [key for key in places if key in standings]
-        return ", and ".join(f"{_winner(standings[key], legend)} {places[key]}" for key in ranked)
-
-    splits = legend["cases"].get("held_out", [])
-    planted = winners({"f1": "by exact words", "row_f1": "by the rows covered"})
-    real = winners({f"held_out/{case['value']}": f"on {case['label']}" for case in splits})
+    by = {"f1": "by exact words", "row_f1": "by the rows covered"}
+    winners = [(_winner(each, legend), each.metric, each.case) for each in standings.values()]
+    planted = ", and ".join(f"{name} {by[metric]}" for name, metric, case in winners if not case)
+    real = ", and ".join(f"{name} on {case['label']}" for name, _, case in winners if case)
     sentences = [
         f"The best miner at finding planted causes of errors is {planted}." if planted else "",
         f"The best at predicting unseen real errors is {real}." if real else "",
@@ -136,8 +133,8 @@ def _spans(ranks: Iterable[int]) -> str:
     return ", ".join(written) or "none"
 
 
-def _planted(standings: Standings, metric: str, legend: Legend) -> Section:
-    title, meaning = _RANKINGS[metric]
+def _planted(standings: Standings, legend: Legend) -> Section:
+    title, meaning = _RANKINGS[standings.metric]
     problems = standings.problems
     names = [name for name in legend["cases"] if name in set(problems["experiment"])]
     table = table_of(
@@ -189,9 +186,7 @@ def _shuffled(runs: pd.DataFrame, legend: Legend) -> Section:
     return Section("Shuffled flags", [table], note)
 
 
-def _real(
-    runs: pd.DataFrame, standings: Mapping[str, Standings], case: Case, legend: Legend
-) -> Section:
+def _real(runs: pd.DataFrame, ranked: Standings | None, case: Case, legend: Legend) -> Section:
     own = runs[runs["value"] == case["value"]]
     frame = own.groupby("miner")[["online_bits"]].mean().dropna()
     shown = {"miner": words("miner", names=legend["miners"])}
@@ -206,7 +201,7 @@ def _real(
             meaning="What a logistic regression on the patterns saves on the flags of the "
             "half that is held out, over the base rate.",
         )
-        if ranked := standings.get(f"held_out/{case['value']}"):
+        if ranked:
             frame = _with_ranks(ranked, ",.0f").join(frame)
             shown = {"rank": _RANK, **shown, "interval": _INTERVAL, "ties": _TIES}
         shown |= {

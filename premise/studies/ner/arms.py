@@ -46,6 +46,11 @@ class Pool:
         return self.results["explain"].predict(self.texts)
 
     @cached_property
+    def matches(self) -> NDArray[np.bool_]:
+        """Texts by the best error patterns of `explain`."""
+        return self.best("explain").match(self.texts)
+
+    @cached_property
     def joint_ranks(self) -> NDArray[np.float64]:
         """High where an error is likely by the patterns and by the tagger's own doubt."""
         return rankdata(self.chances) + rankdata(-self.confidence())
@@ -100,7 +105,7 @@ def _among_highest(pool: Pool, merit: NDArray[np.float64], budgets: int, seed: i
 def _in_turn(pool: Pool, merit: NDArray[np.float64], seed: int) -> Indices:
     """The error patterns of `explain` take turns, each with its best row that is left."""
     order = _best_first(merit, seed)
-    queues = [iter(order[matches]) for matches in pool.best("explain").match(pool.texts)[order].T]
+    queues = [iter(order[matches]) for matches in pool.matches[order].T]
     chosen: dict[int, None] = {}
     while queues and len(chosen) < pool.budget:
         queue = queues.pop(0)

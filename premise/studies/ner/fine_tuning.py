@@ -1,7 +1,7 @@
 """Fine-tuning each base tagger on the sentences of an arm. docs/studies/ner.md has the design."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import product
 from statistics import fmean
@@ -31,10 +31,11 @@ class BaseTagger:
     name: str
     model: BiLstm
     target: Corpus
-    pool: Pool
+    pool: Callable[[int], Pool]
+    """For a number of sentences a pattern. Each is made once, and keeps its predictions."""
 
     def choose(self, arm: str, design: str, per_pattern: int, seed: int) -> tuple[Indices, int]:
-        return replace(self.pool, per_pattern=per_pattern).choose(arm, seed, design)
+        return self.pool(per_pattern).choose(arm, seed, design)
 
     def tuned(self, rows: Indices, settings: Settings, seed: int) -> BiLstm:
         sentences = [self.target.splits["pool"][row] for row in rows]
@@ -76,8 +77,8 @@ class FineTuning:
             model, results = BiLstm.load(files.models[place], vectors), {}
             if arm in OBJECTIVE_OF_ARM:
                 results[OBJECTIVE_OF_ARM[arm]] = Result.load(files.results[place])
-            sizes = study["patterns"], study["per_pattern"]
-            pool = Pool(texts, cache(partial(model.confidence, texts)), results, *sizes)
+            confidence = cache(partial(model.confidence, texts))
+            pool = cache(partial(Pool, texts, confidence, results, study["patterns"]))
             taggers.append(BaseTagger(name, model, target, pool))
         return cls(taggers, Corpus.load(files.source), target, study)
 

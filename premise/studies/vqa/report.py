@@ -51,22 +51,16 @@ def summary_page(
     patterns: Mapping[str, pd.DataFrame],
     runs: pd.DataFrame,
     chance: pd.DataFrame,
-    figure: Path,
+    figure: Image,
 ) -> str:
-    """Writes `figure` too."""
-    table = patterns.get("with_answer/label", list(patterns.values())[-1])
-    worst = table[table["direction"] == "error"]
-    # The distinct questions come last, and have no rows of their own where none repeats.
-    distinct = accuracy.query("answer_type == 'all'").iloc[-1]
-    setting = " ".join(f"{name}: {value}." for name, value in about.items())
     document = Document(
         "Visual question answering",
         opening(
             "Which kinds of question about an image does the model get wrong?",
-            _answer(accuracy.iloc[0], worst),
+            _answer(accuracy.iloc[0], _worst(patterns)),
             ["a case study of ", PREMISE_PAPER, f"{PREMISE_AUTHORS}."],
-            setting,
-            _draw_worst(distinct, worst, setting, figure),
+            _setting(about),
+            figure,
         ),
         [
             _accuracy(accuracy),
@@ -83,6 +77,15 @@ def summary_page(
     return to_markdown(document)
 
 
+def _setting(about: Mapping[str, str]) -> str:
+    return " ".join(f"{name}: {value}." for name, value in about.items())
+
+
+def _worst(patterns: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    table = patterns.get("with_answer/label", list(patterns.values())[-1])
+    return table[table["direction"] == "error"]
+
+
 def _answer(overall: pd.Series, worst: pd.DataFrame) -> str:
     answer = (
         f"The model answers {overall['accuracy']:.1%} of the questions rightly, where a guess from "
@@ -94,17 +97,25 @@ def _answer(overall: pd.Series, worst: pd.DataFrame) -> str:
     return f"{answer} Its errors gather under {', '.join(named)}."
 
 
-def _draw_worst(overall: pd.Series, worst: pd.DataFrame, source: str, path: Path) -> Image:
+def save_worst(
+    about: Mapping[str, str],
+    accuracy: pd.DataFrame,
+    patterns: Mapping[str, pd.DataFrame],
+    path: Path,
+) -> Image:
+    """The figure that the summary opens with."""
+    # The distinct questions come last, and have no rows of their own where none repeats.
+    overall = accuracy.query("answer_type == 'all'").iloc[-1]
     rate, margin = 1 - overall["accuracy"], Z_95 * overall["standard_error"]
     bars = [
         Bar(f"{r.pattern} ({r.n_rows:,})", r.estimate, (r.interval_low, r.interval_high), True)
-        for r in worst[:_DRAWN].itertuples()
+        for r in _worst(patterns)[:_DRAWN].itertuples()
     ]
     usual = f"all distinct questions ({overall['questions']:,})"
     panels = {
         "The first patterns": [*bars, Bar(usual, rate, (rate - margin, rate + margin), False)]
     }
-    return save_bars(panels, "error rate to expect on new questions", source, path)
+    return save_bars(panels, "error rate to expect on new questions", _setting(about), path)
 
 
 def _accuracy(accuracy: pd.DataFrame) -> Section:
