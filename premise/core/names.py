@@ -38,6 +38,12 @@ _PROMPT_WORDS = word_set(
     "passage premise document article paragraph evidence title description story source options "
     "choices system hint hints goal starter"
 )
+HEADING_WORDS = word_set("title headline heading subject name")
+MATERIAL_WORDS = word_set(
+    "body abstract background history table schema rubric definition scenario persona post "
+    "message review tweet claim utterance statement facts examples constraints chosen rejected"
+)
+"""Before any response, such a text is what the model was given. After one, it may be anything."""
 RECORDING_WORDS = word_set("audio clip video wav speaker recording")
 _INPUT_RECORDS = word_set(
     "task doc input inputs vars request instance question prompt item example"
@@ -62,7 +68,8 @@ PRED_WORDS = word_set("pred preds prediction predictions predicted guess")
 _WRITTEN_WORDS = PRED_WORDS | word_set(
     "response responses resps completion completions output outputs generation generations "
     "generated continuation decoded reply translation sampled extracted parsed retrieved "
-    "trajectory submission submitted actions observations called returned boxed stdout stderr"
+    "trajectory submission submitted actions observations called returned boxed stdout stderr "
+    "got gen"
 )
 _EVENT_WORDS = word_set(
     "finish stop exit truncated refused refusal usage calls latency elapsed runtime blocked "
@@ -70,14 +77,14 @@ _EVENT_WORDS = word_set(
     "confidence conf"
 )
 _MEASURE_WORDS = word_set(
-    "reasoning thinking cot prob probs proba probability logprob logprobs logit logits entropy "
-    "perplexity likelihood loglikelihood ll"
+    "reasoning thinking thought thoughts scratchpad cot prob probs proba probability logprob "
+    "logprobs logit logits entropy perplexity likelihood loglikelihood ll"
 )
 """These are the model's, unless the name is about the input: `reasoning_type`, `text_entropy`."""
 _SPENDING_WORDS = word_set("time duration seconds secs ms cost price clock memory")
 MODEL_WORDS = word_set("llm gpt chatgpt claude gemini llama mistral qwen assistant bot ai mt hyp")
 EITHER_SIDE_WORDS = word_set(
-    "answer solution summary hypothesis caption transcription code attempt"
+    "answer solution summary hypothesis caption transcription code attempt ocr asr"
 )
 """A text that the data set may bring, or the model may write."""
 LENGTH_WORDS = word_set("length len tokens words chars")
@@ -126,6 +133,10 @@ def text_rank(name: str) -> int | None:
 
 def is_id(name: str) -> bool:
     return _ends_in(name, _ID_WORDS)
+
+
+def is_date(name: str) -> bool:
+    return _has(name, word_set("date datetime day")) or _ends_in(name, word_set("at on"))
 
 
 def is_shared(name: str) -> bool:
@@ -230,6 +241,8 @@ def usual_role(name: str, is_text: bool = False) -> Role | None:
     is_mark = _has(last, _METRIC_WORDS) or is_status(last)
     if is_mark and (not is_text or _ends_in(last, REMARK_WORDS)):
         return "outcome"
+    if rest == ["text"] and first in MODEL_WORDS | EITHER_SIDE_WORDS:
+        return None  # `answer_text` says no more than `answer`
     is_count = {*stems} & (LENGTH_WORDS | STEP_WORDS | EITHER_SIDE_WORDS)
     if is_count and not _has(last, _PROMPT_WORDS | {"src"}) and not _ends_in(last, _CLASS_WORDS):
         return None  # the other columns show whose steps or tokens it counts

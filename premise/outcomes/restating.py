@@ -24,6 +24,9 @@ OF_ANOTHER_MODEL = "of another model"
 _ROWS_SAMPLED = 2000
 _NEARLY_ALL, _HALF = 0.9, 0.5
 """Shares of the outcome's variance. A column that explains so much restates the outcome."""
+_LITTLE = 0.2
+_MOST_APART = 5
+"""So many columns may part a model's answer from the gold one."""
 
 
 def set_aside(source: Table, judged: Judged) -> Schema:
@@ -58,6 +61,8 @@ def _reasons(
     sample, losses = table.take(rows), judged.outcome.losses[rows]
     late = _after_response(source, schema)
     if len(sample) >= rivals.MIN_ROWS and np.ptp(losses):
+        if not (rule.pred or rule.group):
+            yield from ((name, None) for name in _own_answers(source, sample, schema, losses))
         for field in fields:
             if _restates(sample, field, losses, is_late=field.name in late):
                 yield field.name, RESTATING
@@ -76,6 +81,27 @@ def _reasons(
             if any(rivals.gives_the_same(sample, field.name, own) for own in judged.sources):
                 yield field.name, ANOTHER_VERDICT
     yield from ((name, OF_ANOTHER_MODEL) for name in others)
+
+
+def _own_answers(
+    source: Table, sample: Table, schema: Schema, losses: NDArray[np.float64]
+) -> Iterator[str]:
+    """The later of two columns that say little alone, but are equal where the model is right."""
+    earlier: list[tuple[str, NDArray[np.int64]]] = []
+    plain = {name for kind in ("category", "number", "text") for name in schema.names(kind=kind)}
+    plain &= {*schema.names("input"), *schema.names("ignored")}
+    for name in filter(plain.__contains__, source.names):
+        cells = [hash(str(cell).lower()) for cell in sample.cells(name)]
+        if _explained(cells, losses) > _LITTLE:
+            continue
+        for other, theirs in earlier[-_MOST_APART:]:
+            differ = theirs != cells
+            if (
+                _explained(differ.tolist(), losses) >= _HALF
+                and losses[differ].mean() > losses.mean()
+            ):
+                yield other if names.is_answer(name) else name
+        earlier.append((name, np.array(cells)))
 
 
 def _after_response(source: Table, schema: Schema) -> Sequence[str]:

@@ -1,6 +1,7 @@
 """A column's kind, from its name and a sample of its cells."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -35,6 +36,9 @@ _DATE = re.compile(
     r"[a-z]{0,6}\b|(st|nd|rd|th|at|of|de|[ap]m|utc|gmt|[a-z]{1,2}[sd]t)\b){4,45})"
 )
 _CODE = re.compile(r"\s*0\d")
+_FAILED_FORMULA = re.compile(r"\s*#[A-Z/0]+[!?]")
+_LEAST_SERIAL_DATE = 10_000
+"""Spreadsheets count days from 1900, and other programs seconds from 1970."""
 _FILE_NAME = re.compile(r".{0,250}\w\.[a-z][a-z\d]{1,3}")
 
 
@@ -110,8 +114,8 @@ def _kind_of_lists(name: str, cells: Sequence[Any]) -> tuple[str, str | None]:
 
 
 def _kind_of_values(name: str, cells: Sequence[Any], is_class: bool) -> str:
-    values = list(dict.fromkeys(map(str, cells)))
-    rows_a_value = len(cells) / len(values)
+    counts = Counter(map(str, cells))
+    values, rows_a_value = list(counts), len(cells) / len(counts)
     if is_class or all(isinstance(cell, bool) for cell in cells):
         return "category"
     are_typed = {*map(type, cells)} <= {int, float}
@@ -120,7 +124,7 @@ def _kind_of_values(name: str, cells: Sequence[Any], is_class: bool) -> str:
         return "category" if len(values) <= 2 * _FEW_VALUES <= rows_a_value else "id"
     if are_typed:
         return _kind_of_numbers(name, np.array(values, float), rows_a_value)
-    if (numbers := None if is_sentences else _as_numbers(values)) is not None:
+    if (numbers := None if is_sentences else _as_numbers(counts)) is not None:
         return _kind_of_numbers(name, numbers, rows_a_value)
     if rows_a_value >= _ROWS_A_VALUE and (not is_sentences or len(values) <= _FEW_VALUES):
         return "category"
@@ -130,21 +134,25 @@ def _kind_of_values(name: str, cells: Sequence[Any], is_class: bool) -> str:
     return "text" if mean_words(values) >= 1.5 and not are_marks else "id"
 
 
-def _as_numbers(values: Sequence[str]) -> NDArray[np.float64] | None:
+def _as_numbers(counts: Counter[str]) -> NDArray[np.float64] | None:
     """None unless the values are numbers, or say that they are missing. Codes such as 007 are none.
 
-    Among many different numbers, a few stray words count as missing too.
+    Stray words count as missing too, if they are few among the values or stand in few rows.
     """
+    values = [each for each in counts if not _FAILED_FORMULA.match(each)]
     if np.isnan(parse_numbers(values[:20])).all() or any(map(_CODE.match, values)):
         return None
     numbers = parse_numbers(values)
     unread = np.isnan(numbers)
-    n_stray = sum(not is_missing(values[at]) for at in np.flatnonzero(unread).tolist())
-    return numbers[~unread] if n_stray <= _MOST_STRAY * len(values) else None
+    strays = [values[at] for at in np.flatnonzero(unread).tolist() if not is_missing(values[at])]
+    are_rare = sum(counts[each] for each in strays) <= max(1, _MOST_STRAY * counts.total())
+    return numbers[~unread] if are_rare or len(strays) <= _MOST_STRAY * len(values) else None
 
 
 def _kind_of_numbers(name: str, numbers: NDArray[np.float64], rows_a_value: float) -> str:
     """`numbers` are the different ones, in the order of their first rows."""
+    if names.is_date(name) and numbers.min() >= _LEAST_SERIAL_DATE:
+        return "category" if rows_a_value >= _ROWS_A_VALUE else "id"  # as when they are spelt out
     are_whole = bool((numbers == numbers.round()).all())
     if are_whole and rows_a_value == 1 and len(numbers) > 2 * _FEW_VALUES:
         counts_rows = bool((np.diff(numbers) > 0).all()) or np.ptp(numbers) == len(numbers) - 1

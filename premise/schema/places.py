@@ -1,8 +1,10 @@
 """Roles by place, for columns whose names say nothing. Most files go prompt, response, verdict."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import dropwhile, takewhile
 
 import numpy as np
 
@@ -14,6 +16,11 @@ from premise.schema.kinds import Profile
 from premise.tables.table import Table
 
 OF_THE_OUTCOME = "about the outcome"
+
+_BY_PRODUCT = re.compile("retriev|stderr|stdout")
+"""A run makes these beside its answer."""
+_WORDS_A_PROMPT = 5
+"""A shorter text under an unknown name may be the heading of the next."""
 
 
 def by_place(
@@ -70,12 +77,43 @@ class _Layout:
             return "input" if self._came_with_prompt(field) and not is_beside_output else "response"
         if stems & names.REMARK_WORDS and seen & {"response", "outcome"}:
             return "outcome"
-        if field.kind == "list" or self._is_joined(field) or not any(map(_is_prompt, self.fields)):
+        since_prompt = list(dropwhile(lambda each: not _may_be_prompt(each), earlier))
+        has_prompt = since_prompt or any(map(_is_prompt, self.fields))
+        if field.kind == "list" or self._is_joined(field) or not has_prompt:
+            return "input"
+        if any(each.role == "response" for each in since_prompt or earlier):
+            return "response"
+        if self._has_response:
             return "input"
         # A gold text is there to be compared with a response, so there must be one.
         follows_gold = any(each.kind == "text" and names.is_gold(each.name) for each in earlier)
-        is_lacking = follows_gold and not self._has_response
-        return "response" if "response" in seen or is_lacking else "input"
+        return "response" if follows_gold or self._is_judged(field, since_prompt) else "input"
+
+    def _is_judged(self, field: Field, earlier: Sequence[Field]) -> bool:
+        """Whether it is the last text before the verdict, and no further part of the prompt."""
+        rule, stems = self.rule, names.stems_of(field.name)
+        verdict = rule.error or rule.correct or rule.score
+        has_classes = any(e.kind == "category" and names.is_answer(e.name) for e in self.fields)
+        if not verdict or has_classes or names.MATERIAL_WORDS.intersection(stems):
+            return False
+        later = self.fields[self.fields.index(field) + 1 :]
+        # The verdict may be a condition, which begins with its column.
+        between = list(takewhile(lambda each: not verdict.startswith(each.name), later))
+        if len(between) == len(later) or any(
+            e.kind == "text" and e.role == "input" for e in between
+        ):
+            return False
+        texts = [each for each in earlier if _may_be_prompt(each)]
+        # `ending_a` and `ending_b` are two of a kind, and so are the options `C` and `D`.
+        is_sibling = any(names.stems_of(each.name)[:1] == stems[:1] for each in texts)
+        is_option = len(field.name) == 1 and field.name.isupper()
+        return not (is_sibling or is_option) and any(map(self._is_more_than_heading, texts))
+
+    def _is_more_than_heading(self, field: Field) -> bool:
+        if names.text_rank(field.name) is not None:
+            return True
+        is_long = mean_words(self.profiles[field.name].cells) >= _WORDS_A_PROMPT
+        return is_long and names.HEADING_WORDS.isdisjoint(names.stems_of(field.name))
 
     def _role_of_value(self, field: Field, earlier: Sequence[Field]) -> Role:
         stems, seen = {*names.stems_of(field.name)}, {each.role for each in earlier}
@@ -131,7 +169,7 @@ class _Layout:
             if _is_written_response(each)
             or (each.kind == "text" and names.is_of_a_model(each.name))
         )
-        return self.rule.pred is not None or any("retriev" not in name for name in written)
+        return self.rule.pred is not None or not all(map(_BY_PRODUCT.search, written))
 
     @cached_property
     def _has_transcript(self) -> bool:

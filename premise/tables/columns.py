@@ -1,12 +1,16 @@
 """A table's cells as the columns that its schema describes."""
 
+import warnings
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from premise.core.cells import drop_zero_decimals, number_values, tidy
+import numpy as np
+
+from premise.core.cells import drop_zero_decimals, is_missing, number_values, show_cell, tidy
 from premise.core.column import COLUMN_KINDS, Column
 from premise.core.kinds.text import Text
+from premise.core.numbers import parse_numbers
 from premise.core.schema import Field, Schema
 from premise.core.tokenizer import Tokenizer
 from premise.errors import InputError
@@ -69,6 +73,8 @@ def _cells(table: Table, field: Field) -> Sequence[Any]:
     name = field.name
     if field.pretokenized:
         return _token_cells(table, name)
+    if field.kind == "number" and field.role == "input":
+        _warn_of_strays(table, name)
     if field.kind in ("text", "number", "id"):
         return table.cells(name)
     classes = dict(enumerate(table.class_names.get(name, ())))
@@ -79,6 +85,20 @@ def _cells(table: Table, field: Field) -> Sequence[Any]:
         return classes.get(cell, cell) if type(cell) is int else cell
 
     return list(map(spell, table.lists(name))) if classes else table.lists(name)
+
+
+def _warn_of_strays(table: Table, column: str) -> None:
+    cells = table.cells(column)
+    unread = (
+        np.flatnonzero(np.isnan(parse_numbers(cells))).tolist() if str in map(type, cells) else []
+    )
+    if strays := [row for row in unread if not is_missing(cells[row])]:
+        others = f", nor {len(strays) - 1:,} more of its kind" if len(strays) > 1 else ""
+        warnings.warn(
+            f"{table.locate(strays[0], column)}: {show_cell(cells[strays[0]])} cannot be read as a "
+            f"number, so no range holds this row{others}; --category searches each value instead",
+            stacklevel=2,
+        )
 
 
 def _token_cells(table: Table, column: str) -> list[Any]:

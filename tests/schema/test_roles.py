@@ -100,6 +100,11 @@ COLUMNS = {
         "ignored id",
     ),
     "weight": (["#DIV/0!", "\uff12\uff0e\uff15", *map(str, drawn(range(900))[2:])], "input number"),
+    "hops": (["unsure", *map(str, drawn([1, 2, 3])[1:])], "input number"),
+    "ratio": (drawn(["0.25", "0.5", "0.75", "#DIV/0!"], 3), "input number"),
+    "rank": (drawn(["1", "2", "3", "expert"], 4), "input category"),
+    "Due date": ([45_000 + 3 * row % 119 for row in range(N)], "ignored id"),
+    "sent_at": ([1.7e9 + 5 * row % 119 / 4 for row in range(N)], "ignored id"),
     "uuid": ([f"u{row}" for row in range(N)], "ignored id"),
     "row": (list(range(N)), "ignored id"),
     "seed": (drawn([1, 2, 3]), "ignored number"),
@@ -150,6 +155,28 @@ def test_a_second_model_is_never_an_input():
     table |= {"new": mostly(gold, "abc", 2), "weak": drawn("abc", 3), "pred_2": drawn("ab", 4)}
     found = roles(table, pred="new")
     assert [name for name in found if found[name].startswith("input")] == ["text", "gold"]
+
+
+def test_a_stray_word_among_numbers_is_named():
+    table = {"text": texts(0), "hops": ["1", "two", *"123" * 39, "n/a"], "correct": RIGHT}
+    with pytest.warns(UserWarning, match="index 1, column 'hops': 'two' .* holds this row;"):
+        numbers = premise.load(table).column("hops").numbers
+    assert numbers[2:5].tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("values", [["a", "b", "c"], range(50), texts(5, 3)])
+def test_of_two_columns_that_agree_where_the_model_is_right_the_later_is_its_answer(values):
+    asked = drawn(values)
+    given = [a if right else b for a, b, right in zip(asked, drawn(values, 1), RIGHT, strict=True)]
+    right = [a == b for a, b in zip(asked, given, strict=True)]
+    table = {"text": texts(0), "correct": right, "soll": asked, "ist": given}
+    assert premise.load(table).schema.names("input") == ("text", "soll")
+
+
+def test_a_strong_cause_beside_a_rare_flag_is_no_answer():
+    cause = [not right or row % 20 == 1 for row, right in enumerate(RIGHT)]
+    table = {"text": texts(0), "rare": [row == 7 for row in range(N)], "scanned": cause}
+    assert premise.load(table | {"correct": RIGHT}).schema.names("input") == tuple(table)
 
 
 def test_another_model_keeps_its_responses():
