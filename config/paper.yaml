@@ -6,20 +6,24 @@ stages: [patterns, benchmark, shortcuts, rda, vqa, ner, evals]
 benchmark:
   jobs: 30
   # At most one value of an experiment is ranked, so that every miner can run all ten seeds there.
-  # docs/studies/benchmark.md says how they were chosen. full.yaml ranks them all.
+  # full.yaml ranks them all. Of the paper's sweeps, it is the hardest at which the slow miners run.
   length: { ranked: [5] }
   shift: { ranked: [0.6] }
   label_noise: { ranked: [0.2] }
+  # One seed of these three, or a split of LXMERT, costs the rivals 20 to 40 CPU seconds, against
+  # about 10 for a ranked problem. So they have three seeds and no rank.
   clauses: { ranked: [] }
   imbalance: { ranked: [], repetitions: 5 }
   natural: { ranked: [] }
+  # These are the values at which the rivals were tuned, on other seeds. All five causes of
+  # beyond_words are ranked too, by rows only, since each is of another kind.
   tasks:
     overlap: { ranked: [0.7] }
     repeats: { ranked: [3] }
     small: { ranked: [500] }
     triples: { ranked: [0.8] }
     weak: { ranked: [0.45] }
-  held_out: { ranked: [visual7w, ner] }
+  held_out: { ranked: [visual7w, ner] } # one set of questions and one of sentences
   shuffled: { repetitions: 100 }
   miners:
     # The limits are for two cores. They touch no ranking and no point of Figure 2, and every

@@ -1,4 +1,7 @@
-# Chooses the rivals' settings, on seeds that no reported figure uses. docs/reference/miners.md has the rule.
+# Chooses the rivals' settings, on seeds that no reported figure uses.
+# For planted problems, the winner has the highest mean of strict F1 and F1 by rows, over 14 problems
+# of seven kinds. For real and shuffled flags, it saves the most held-out bits on a split each of
+# LXMERT and NER. paper.yaml has the winners.
 name: tuning
 stages: [benchmark]
 

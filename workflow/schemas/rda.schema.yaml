@@ -49,7 +49,10 @@ properties:
         type: string
         default: ""
       decompositions:
-        description: A table of question ids and decompositions. Empty if each question holds its own.
+        description: >-
+          A table with the columns decomposition and question_id, _id or id. A prefix such as
+          HOTPOT_train_ is dropped. Empty if each question holds its own, under the key
+          decomposition. Questions that lack one are left out, with a warning.
         type: string
         default: ""
       tasks:

@@ -4,7 +4,13 @@ type: object
 additionalProperties: false
 properties:
   train:
-    description: Claims with evidence, in a layout that docs/studies/shortcuts.md lists. Empty for the 5,565 of the download.
+    description: |
+      Claims with evidence, or empty for the 5,565 of the download. The layout is one of these:
+      - FEVER: claim, label, and evidence as pointers, of which the first set serves.
+      - ERASER: query, classification, and evidences, of which the first group's texts serve.
+      - Any table: claim; label or gold_label, where 0 supports and 1 refutes; and evidence,
+        sentence or evidence_sentence, as text.
+      NOT ENOUGH INFO (or 2) is left out, and a repeated claim counts once.
     type: string
     default: ""
   test:
