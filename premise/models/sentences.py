@@ -1,8 +1,9 @@
-"""Vectors of English texts, from MiniLM. Each text is encoded once."""
+"""Vectors of texts, from an English MiniLM or a multilingual one. Each text is encoded once."""
 
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain
 from typing import Any
@@ -26,6 +27,24 @@ _BUDGET, _DEFAULT_BUDGET = "PREMISE_ENCODER_TOKENS", 220_000
 _TEXTS_A_SAVE, _BATCH = 256, 16
 
 
+@dataclass(frozen=True)
+class Encoder:
+    model: str
+    revision: str
+    megabytes: int
+    slowness: int
+    """What one of its tokens takes from the budget."""
+
+
+ENGLISH = Encoder(MODEL, REVISION, megabytes=90, slowness=1)
+MULTILINGUAL = Encoder(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    megabytes=470,
+    slowness=2,
+)
+
+
 def budget() -> int:
     """The most tokens that one search may encode."""
     written = os.environ.get(_BUDGET) or str(_DEFAULT_BUDGET)
@@ -39,13 +58,15 @@ def cost(lengths: NDArray[np.int64]) -> int:
     return int(np.sum(np.minimum(lengths, _TOKENS_READ) + 2))
 
 
-def encode(texts: Sequence[str], threads: int = 1) -> NDArray[np.float32]:
+def encode(
+    texts: Sequence[str], threads: int = 1, encoder: Encoder = ENGLISH
+) -> NDArray[np.float32]:
     """A vector for the opening of each text. Only its direction has a meaning."""
     openings = [text[:_CHARACTERS].encode(errors="replace") for text in texts]
-    store = Store(f"{REVISION[:12]}-{_PIECES}")
+    store = Store(f"{encoder.revision[:12]}-{_PIECES}")
     vectors = store.read(openings)
     if missing := [each for each in dict.fromkeys(openings) if each not in vectors]:
-        run = partial(_run, *_network())
+        run = partial(_run, *_network(encoder))
         with step("encoding texts") as shown, ThreadPoolExecutor(threads) as pool:
             for start in range(0, len(missing), _TEXTS_A_SAVE):
                 shown.name = f"encoding texts for later runs too, {start:,} of {len(missing):,}"
@@ -62,12 +83,12 @@ def load_models() -> None:
     """Now, and not when `explain` first needs them."""
     is_known("word")
     if budget():
-        _network()
+        _network(ENGLISH)
 
 
-def _network() -> tuple[Any, Bert]:
+def _network(encoder: Encoder) -> tuple[Any, Bert]:
     """The tokenizer and the network."""
-    loaded = _load()
+    loaded = _load(encoder)
     if isinstance(loaded, str):
         raise NotLoaded(loaded)
     return loaded
@@ -80,14 +101,17 @@ def _run(tokenizer: Any, network: Bert, texts: Sequence[bytes]) -> list[bytes]:
 
 
 @cache
-def _load() -> tuple[Any, Bert] | str:
+def _load(encoder: Encoder) -> tuple[Any, Bert] | str:
     """Or why there is none: a process waits for the network only once."""
+    source = encoder.model, encoder.revision
+    name = f"the sentence encoder {encoder.model} ({encoder.megabytes} MB)"
     try:
-        wait_for_file(MODEL, REVISION, "tokenizer.json")
-        tokenizer = read_file(MODEL, REVISION, "tokenizer.json", _read_tokenizer)
-        return tokenizer, read_file(MODEL, REVISION, "model.safetensors", Bert)
+        with step(f"loading {name}"):
+            wait_for_file(*source, "config.json")  # the tokenizer is too large to wait for
+            tokenizer = read_file(*source, "tokenizer.json", _read_tokenizer)
+            return tokenizer, read_file(*source, "model.safetensors", Bert)
     except FetchError as error:
-        return f"the sentence encoder {MODEL} (90 MB) could not be loaded: {error}"
+        return f"{name} could not be loaded: {error}"
 
 
 def _read_tokenizer(path: str) -> Any:

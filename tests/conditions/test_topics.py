@@ -45,7 +45,7 @@ def encoded(monkeypatch):
     """The texts that were encoded, by a stand-in that gives noise."""
     seen = []
 
-    def encode(texts, threads):
+    def encode(texts, threads, encoder):
         seen.extend(texts)
         return np.random.default_rng(0).normal(size=(len(texts), 384)).astype(np.float32)
 
@@ -136,8 +136,8 @@ def test_the_rules_regression_is_that_of_scikit_learn(monkeypatch):
     )
 
 
-def test_another_language_has_topics_from_its_own_texts(encoded):
-    rows, truth = on_law([text.lower().replace(" ", "ă ").replace(".", "ă") for text in write()[0]])
+def test_unknown_words_have_topics_from_their_own_texts(encoded):
+    rows, truth = on_law([text.lower().replace(" ", "q ").replace(".", "q") for text in write()[0]])
     assert f1(fit(rows)[0].condition.holds(rows), truth) > 0.85
     assert not encoded
 

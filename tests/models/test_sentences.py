@@ -41,7 +41,7 @@ def test_texts_that_mean_the_same_are_near(encoder):
 def test_the_vectors_are_those_of_transformers(encoder):
     transformers = pytest.importorskip("transformers")
     texts = [*TEXTS[:4], "Natalia sold clips to 48 of her friends in April. " * 9]
-    tokenizer = sentences._network()[0]
+    tokenizer = sentences._network(sentences.ENGLISH)[0]
     plain = transformers.AutoModel.from_pretrained(sentences.MODEL, revision=sentences.REVISION)
     for text, ours in zip(texts, sentences.encode(texts), strict=True):
         ids = pytest.importorskip("torch").tensor([tokenizer.encode(text).ids])
@@ -66,7 +66,7 @@ assert encode(["a"]).any() and "tokenizers" not in sys.modules"""
 
 def test_without_the_encoder_topics_are_left_out_as_a_failure(monkeypatch):
     monkeypatch.delenv("PREMISE_ENCODER_TOKENS")
-    monkeypatch.setattr(sentences, "_load", lambda: "no network")
+    monkeypatch.setattr(sentences, "_load", lambda encoder: "no network")
     monkeypatch.setattr("premise.conditions.topics.space.is_english", lambda tokens: True)
     result = premise.explain(write()[0], np.arange(600) % 2, conditions=["words", "topics"])
     assert result.failures == ("Left out topics: no network.",)

@@ -1,5 +1,6 @@
 """A sample of a column's texts, each placed so that those on one subject lie together."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,13 +12,15 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 from premise.conditions.lexicon import MIN_ROWS, commonest_tokens, directions, is_english, is_word
+from premise.conditions.topics.foreign import has_other_languages
 from premise.core.column import fold_name
-from premise.core.conditions import Guide
+from premise.core.conditions import Guide, NotLoaded
 from premise.core.kinds import EmbeddingColumn, TextColumn
 from premise.core.rows import Rows
 from premise.core.tokens import Tokens
 from premise.models import sentences
 from premise.models.embedding import embed_in_pieces
+from premise.models.sentences import ENGLISH, MULTILINGUAL, Encoder
 
 Vectors = NDArray[np.float32]
 
@@ -66,8 +69,8 @@ class Space:
     """Texts x dimensions, each at length one."""
 
 
-_Source = EmbeddingColumn | bool | None
-"""The user's vectors of the texts, or else whether they are encoded."""
+_Source = EmbeddingColumn | Encoder | None
+"""Where the texts' own vectors come from, if they have any."""
 
 _spaces: WeakKeyDictionary[TextColumn, dict[_Source, Space]] = WeakKeyDictionary()
 _samples: WeakKeyDictionary[TextColumn, Sample | None] = WeakKeyDictionary()
@@ -76,26 +79,46 @@ _samples: WeakKeyDictionary[TextColumn, Sample | None] = WeakKeyDictionary()
 
 def place_texts(rows: Rows, guide: Guide) -> Iterator[tuple[str, Space]]:
     """For each searched text that has words enough, its label and its space."""
-    budget = sentences.budget() if guide.may_encode else 0
-    for column in rows.searched(TextColumn):
+    for column in (columns := rows.searched(TextColumn)):
         if column not in _samples:
             _samples[column] = _draw(column.tokens)
-        if (sample := _samples[column]) is None:
-            continue
-        source: _Source = _embedding_of(column, rows)
-        if source is None:
-            is_readable = sample.is_english and column.tokens.sequences is not None
-            if source := is_readable and sample.cost <= budget:
-                budget -= sample.cost
+    samples = {column: sample for column in columns if (sample := _samples[column])}
+    for column, source in _choose_sources(samples, rows, guide).items():
+        sample = samples[column]
         if source not in (known := _spaces.setdefault(column, {})):
-            given = None
-            if isinstance(source, EmbeddingColumn):
-                given = source.vectors(sample.rows)
-            elif source:
-                given = sentences.encode(_texts(column, sample), guide.threads)
+            given = _vectors(source, column, sample, guide.threads)
             own = embed_in_pieces(sample.words) if sample.is_english else None
             known[source] = Space(sample, _places(sample.matrix, own, given))
         yield rows.label(column), known[source]
+
+
+def _choose_sources(
+    samples: dict[TextColumn, Sample], rows: Rows, guide: Guide
+) -> dict[TextColumn, _Source]:
+    """English columns have first call on the budget, since they take less of it."""
+    budget = sentences.budget() if guide.may_encode else 0
+    sources: dict[TextColumn, _Source] = {each: _embedding_of(each, rows) for each in samples}
+    for column, sample in sorted(samples.items(), key=lambda each: not each[1].is_english):
+        if sources[column] is not None or column.tokens.sequences is None:
+            continue
+        multilingual = MULTILINGUAL.slowness * sample.cost
+        if multilingual <= budget and has_other_languages(sample.words, sample.matrix):
+            sources[column], budget = MULTILINGUAL, budget - multilingual
+        elif sample.cost <= budget and sample.is_english:
+            sources[column], budget = ENGLISH, budget - sample.cost
+    return sources
+
+
+def _vectors(source: _Source, column: TextColumn, sample: Sample, threads: int) -> Vectors | None:
+    if not isinstance(source, Encoder):
+        return None if source is None else source.vectors(sample.rows)
+    try:
+        return sentences.encode(_texts(column, sample), threads, source)
+    except NotLoaded as reason:
+        if source is ENGLISH:
+            raise
+        warnings.warn(f"topics go by words alone, since {reason}", stacklevel=1)
+        return None
 
 
 def _embedding_of(column: TextColumn, rows: Rows) -> EmbeddingColumn | None:
