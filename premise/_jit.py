@@ -22,7 +22,15 @@ class _ForgivingCache(FunctionCache):
 
     has_warned = False
 
+    def __init__(self, function: Callable[..., Any], allocates: bool) -> None:
+        super().__init__(function)
+        self._allocates = allocates
+
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba first readies its whole compiler, which is slow and only its allocator needs."""
+        if not self._allocates:
+            with suppress(Exception):  # the method is private, so a release may change it
+                return self._load_overload(signature, context)
         try:
             return super().load_overload(signature, context)
         except Exception:  # unpickling damaged bytes can raise anything
@@ -59,7 +67,7 @@ def kernel(function: Function, *, allocates: bool = False) -> Function:
     """
     compiled = njit(_nrt=allocates, **_OPTIONS)(function)
     with suppress(RuntimeError):  # none of the three is writable
-        compiled._cache = _ForgivingCache(function)
+        compiled._cache = _ForgivingCache(function, allocates)
     return compiled
 
 
@@ -90,6 +98,16 @@ def prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
         )
 
     return types.void(array, types.int64), generate
+
+
+@intrinsic
+def trailing_zeros(_typing_context: Any, bits: Any) -> Any:
+    """In a kernel, the place of the lowest bit that is set. One must be."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(1))
+
+    return types.int64(types.uint64), generate
 
 
 @intrinsic

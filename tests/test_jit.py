@@ -1,7 +1,9 @@
-"""A compile cache that is damaged or full."""
+"""The compile cache: loaded quickly, damaged or full."""
 
 import errno
 import runpy
+import subprocess
+import sys
 
 import pytest
 from numba.core import caching, config
@@ -45,3 +47,26 @@ def test_a_full_cache_is_named_once_and_never_gives_old_code(run, tmp_path, monk
         assert [run(step=10), run(step=10)] == [(11, False)] * 2
     assert len(notes) == 1
     assert [run(step=10), run(step=10)] == [(11, False), (11, True)]
+
+
+KERNELS = """
+import sys, numpy as np
+from premise._jit import allocating_kernel, kernel
+
+@kernel
+def first(values):
+    return values[:2][0]
+
+@allocating_kernel
+def copied(values):
+    return values.copy()
+
+print(first(np.ones(3)), "numba.np.arraymath" in sys.modules, copied(np.ones(3)).sum())
+"""
+
+
+@pytest.mark.slow
+def test_cached_code_runs_without_the_compiler_unless_it_allocates(tmp_path):
+    (script := tmp_path / "kernels.py").write_text(KERNELS)
+    said = [subprocess.check_output([sys.executable, script], text=True).split() for _ in range(2)]
+    assert said == [["1.0", "True", "3.0"], ["1.0", "False", "3.0"]]
