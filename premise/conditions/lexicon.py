@@ -1,15 +1,14 @@
 """The English words of some rows, with their vectors: what classes and topics are made of."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from math import log2
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from premise.core.conditions import Condition, Proposal, Unavailable
+from premise.core.conditions import Unavailable
 from premise.core.kinds import TextColumn
 from premise.core.rows import Rows
 from premise.core.tokens import Tokens
@@ -26,16 +25,12 @@ GRAMMAR_WORDS = frozenset(
 MIN_ROWS = 12
 MAX_SHARE_OF_ROWS = 0.6
 
-Candidate = tuple[Condition, NDArray[np.int32], float]
-"""A condition, its rows and its votes: how often the clustering arrived at it."""
-
 _MAX_TOKENS = 20_000
-_MAX_TOTAL_ROWS = 12_000_000
-_KIND_BITS = 3.5
 _STEPS = 256
 _NAMES = "May", "US"  # not the grammar words that they spell
 _MIN_KNOWN_SHARE = 0.7
 
+_commonest: WeakKeyDictionary[Tokens, list[tuple[str, int]]] = WeakKeyDictionary()
 _known: WeakKeyDictionary[Tokens, tuple[int, int]] = WeakKeyDictionary()
 
 
@@ -62,11 +57,11 @@ def read_lexicons(rows: Rows, limit: int, without: Collection[str]) -> list[Lexi
         n_known, n_words = n_known + known, n_words + total
         if is_english(tokens):
             spellings = defaultdict(list)
-            for token, index in commonest_tokens(tokens, _MAX_TOKENS):
+            for token, index in commonest_tokens(tokens):
                 if is_word(token) and (token.lower() not in without or token in _NAMES):
                     spellings[token.lower()].append(index)
-            totals = {word: sum(support[index] for index in ids) for word, ids in spellings.items()}
-            words = sorted(totals, key=lambda word: -totals[word])[:limit]
+            totals = {word: sum(map(support.__getitem__, ids)) for word, ids in spellings.items()}
+            words = sorted(totals, key=totals.__getitem__, reverse=True)[:limit]
             vectors = embed(words) if words else np.zeros((0, 1), np.float32)
             ids = [spellings[word] for word in words]
             lexicons.append(Lexicon(rows.label(text), tokens, words, ids, vectors))
@@ -78,15 +73,16 @@ def read_lexicons(rows: Rows, limit: int, without: Collection[str]) -> list[Lexi
     return lexicons
 
 
-def commonest_tokens(tokens: Tokens, limit: int) -> list[tuple[str, int]]:
+def commonest_tokens(tokens: Tokens, limit: int = _MAX_TOKENS) -> list[tuple[str, int]]:
     """Each with its id. Ties go by spelling, since a file may number its tokens in any order."""
-    support = tokens.support
-    least = np.sort(support)[-limit] if len(support) > limit else 0
-    ids = sorted(
-        np.flatnonzero(support >= max(least, 1)).tolist(), key=tokens.vocabulary.__getitem__
-    )
-    order = np.argsort(-support[ids], kind="stable")[:limit].tolist()
-    return [(tokens.vocabulary[ids[place]], ids[place]) for place in order]
+    assert limit <= _MAX_TOKENS
+    if tokens not in _commonest:
+        support, spell = tokens.support, tokens.vocabulary.__getitem__
+        least = np.sort(support)[-_MAX_TOKENS] if len(support) > _MAX_TOKENS else 0
+        ids = np.array(sorted(np.flatnonzero(support >= max(least, 1)).tolist(), key=spell), int)
+        kept = ids[np.argsort(-support[ids], kind="stable")[:_MAX_TOKENS]].tolist()
+        _commonest[tokens] = list(zip(map(spell, kept), kept, strict=True))
+    return _commonest[tokens][:limit]
 
 
 def is_word(token: str) -> bool:
@@ -102,10 +98,9 @@ def is_english(tokens: Tokens) -> bool:
 def _count_known(tokens: Tokens) -> tuple[int, int]:
     """How many of the running words the model knows, and how many there are."""
     if tokens not in _known:
-        commonest = commonest_tokens(tokens, _MAX_TOKENS)
-        words = [(token.lower(), index) for token, index in commonest if is_word(token)]
+        words = [each for each in commonest_tokens(tokens) if is_word(each[0])]
         counts = tokens.support[[index for _, index in words]]
-        is_ours = [is_known(word) for word, _ in words]
+        is_ours = [is_known(token.lower()) for token, _ in words]
         _known[tokens] = int(counts[is_ours].sum()), int(counts.sum())
     return _known[tokens]
 
@@ -131,19 +126,3 @@ def cosines(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     """Of all pairs. Rounding first makes every sum exact, so threads change nothing."""
     rounded = np.rint(_STEPS * directions(vectors)) / _STEPS
     return np.matmul(rounded, rounded.T, dtype=np.float32)
-
-
-def price_by_votes(candidates: Iterable[Candidate]) -> list[Proposal]:
-    """The first candidates, as many as memory allows, each priced by its share of the votes."""
-    kept, n_rows = [], 0
-    for candidate in candidates:
-        n_rows += len(candidate[1])
-        if n_rows > _MAX_TOTAL_ROWS:
-            break
-        kept.append(candidate)
-    total = sum(votes for _, _, votes in kept)
-    # A row has dozens of them, too many to try in pairs. One that nearly pays may still grow.
-    return [
-        Proposal(each, rows, log2(total / votes) + _KIND_BITS, joins=False)
-        for each, rows, votes in kept
-    ]

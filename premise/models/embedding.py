@@ -1,8 +1,10 @@
 """Vectors of English words: the input table of MiniLM, read without running the network."""
 
+import json
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,45 +16,64 @@ from premise.models.files import FetchError, read_file, wait_for_file
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
-Table = tuple[dict[str, int], NDArray[np.float32]]
-"""The row of each word or piece of a word, and the rows. The last is of zeros."""
-
+_TENSOR = "embeddings.word_embeddings.weight"
 _LONGEST_WORD = 40
+
+
+class Table(NamedTuple):
+    rows: dict[str, int]
+    """Of each word or piece of a word."""
+    vectors: NDArray[np.float32]
+    centre: NDArray[np.float32]
+    """The mean of the whole words' vectors."""
+
+    def row(self, word: str) -> int:
+        if not (word.isascii() and word.isalpha()):
+            return -1
+        return self.rows[word] if word in self.rows else self.rows.get(word.removesuffix("s"), -1)
+
+    def centred(self, rows: Sequence[int]) -> NDArray[np.float32]:
+        """Zeros for -1."""
+        places = np.array(rows, int)
+        vectors = self.vectors[places]
+        vectors -= self.centre
+        vectors[places < 0] = 0
+        return vectors
 
 
 def embed(words: Sequence[str]) -> NDArray[np.float32]:
     """A vector for each word in lower case, or zeros if it is not known."""
-    return _table()[1][list(map(_row, words))]
+    table = _table()
+    return table.centred(list(map(table.row, words)))
 
 
 def embed_in_pieces(words: Sequence[str]) -> NDArray[np.float32]:
     """As `embed`, but any other word, number or symbol gets the sum of its pieces, scaled down."""
-    rows, vectors = _table()
+    rows = (table := _table()).rows
     pieces = [[rows[word]] if word in rows else _split(word, rows) for word in words]
     sizes = np.array(list(map(len, pieces)))
     shares = np.repeat(sizes**-0.5, sizes).astype(np.float32)
-    starts, ids = np.append(0, sizes.cumsum()), [row for each in pieces for row in each]
-    return csr_array((shares, ids, starts), (len(words), len(vectors))) @ vectors
+    sums = csr_array((shares, np.arange(len(shares)), np.append(0, sizes.cumsum())))
+    return sums @ table.centred([row for each in pieces for row in each])
 
 
 def is_known(word: str) -> bool:
     """Whether the model has this word in lower case, or its singular, as one piece."""
-    return _row(word) >= 0
-
-
-def _row(word: str) -> int:
-    rows = _table()[0]
-    is_whole = word.isascii() and word.isalpha()
-    return rows.get(word, rows.get(word.removesuffix("s"), -1)) if is_whole else -1
+    return _table().row(word) >= 0
 
 
 def _split(word: str, rows: dict[str, int]) -> list[int]:
     """WordPiece: the longest known start, again and again. An unknown rest is left out."""
     found, mark, word = [], "", word[:_LONGEST_WORD]
-    while end := next((n for n in range(len(word), 0, -1) if mark + word[:n] in rows), 0):
-        found.append(rows[mark + word[:end]])
-        mark, word = "##", word[end:]
-    return found or [len(rows)]
+    end = len(word)
+    while end:
+        if (piece := mark + word[:end]) in rows:
+            found.append(rows[piece])
+            mark, word = "##", word[end:]
+            end = len(word)
+        else:
+            end -= 1
+    return found or [-1]
 
 
 def _table() -> Table:
@@ -71,17 +92,17 @@ def _load() -> Table | str:
         pieces = read_file(MODEL, REVISION, "vocab.txt", partial(_read_pieces, len(vectors)))
     except FetchError as error:
         return f"the word vectors of {MODEL} (90 MB) could not be loaded: {error}"
-    is_whole = np.array([piece.isascii() and piece.isalpha() for piece in pieces])
-    centred = np.zeros((len(vectors) + 1, vectors.shape[1]), np.float32)
-    np.subtract(vectors, vectors.mean(axis=0, where=is_whole[:, None]), out=centred[:-1])
-    return {piece: row for row, piece in enumerate(pieces)}, centred
+    is_whole = np.array([[piece.isascii() and piece.isalpha() for piece in pieces]], np.float32)
+    centre = (csr_array(is_whole) @ vectors)[0] / is_whole.sum()  # BLAS would round by its threads
+    return Table(dict(zip(pieces, range(len(pieces)), strict=True)), vectors, centre)
 
 
 def _read_vectors(path: str) -> NDArray[np.float32]:
-    from safetensors import safe_open
-
-    with safe_open(path, "numpy") as weights:
-        return weights.get_tensor("embeddings.word_embeddings.weight")
+    """Mapped into memory, since the safetensors library would copy all 47 MB."""
+    with Path(path).open("rb") as file:
+        header = json.loads(file.read(int.from_bytes(file.read(8), "little")))[_TENSOR]
+        start = file.tell() + header["data_offsets"][0]
+    return np.asarray(np.memmap(path, "<f4", "r", start, tuple(header["shape"])))
 
 
 def _read_pieces(n_vectors: int, path: str) -> list[str]:

@@ -25,7 +25,7 @@ def made_up_vectors(monkeypatch):
         centre = random.normal(size=384)
         vectors |= {word: centre + random.normal(size=384) for word in words}
     rows = {word: row for row, word in enumerate(vectors)}
-    table = rows, np.float32([*vectors.values(), np.zeros(384)])
+    table = embedding.Table(rows, np.float32([*vectors.values()]), np.zeros(384, np.float32))
     monkeypatch.setattr(embedding, "_load", lambda: table)
 
 

@@ -8,7 +8,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import premise
-from premise.conditions import classes, lexicon
+from premise.conditions import classes, lexicon, word_sets
 from premise.conditions.classes import WordClass
 from premise.core.conditions import Condition, Unavailable
 from premise.core.jsonable import as_json
@@ -42,22 +42,46 @@ def test_a_class_holds_where_any_member_occurs():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_sets_grow_as_a_plain_loop_grows_them(seed):
+@pytest.mark.parametrize("pool_size", [5, 200])
+def test_sets_grow_as_a_plain_loop_grows_them(seed, pool_size, monkeypatch):
+    monkeypatch.setattr(word_sets, "_POOL", pool_size)
     [words] = lexicon.read_lexicons(as_rows(write(100, seed)[0]), 100, without=())
     nearness, expected = lexicon.cosines(words.vectors), {}
     for first in range(len(nearness)):
-        members = [first]
-        while True:
-            others = [word for word in range(len(nearness)) if word not in members]
-            nearest = max(others, key=lambda word: nearness[word, members].sum())
+        members, others = [first], [word for word in range(len(nearness)) if word != first]
+        farthest = np.sort(nearness[first, others])[-pool_size:][0]
+        while pool := [w for w in others if w not in members and nearness[first, w] >= farthest]:
+            nearest = max(pool, key=lambda word: nearness[word, members].sum())
             if nearness[nearest, members].mean() < 0.2:
                 break
             members = [*members, nearest]
             expected[tuple(members)] = np.mean([nearness[p] for p in combinations(members, 2)])
-    _, *steps = classes._grow(words)
-    grown = {tuple(m): c for step in steps for m, c in zip(*step, strict=True)}
+    counts = 10_000 // np.arange(1, len(nearness) + 1) ** 2 + 1
+    members, coherence, hashes = word_sets._grow(words.vectors, counts)
+    reached = {tuple(members[at, : n + 1]): (at, n) for at, n in np.argwhere(coherence) if n}
     assert expected
-    assert grown == pytest.approx(expected, abs=1e-6)
+    assert {each: coherence[at] for each, at in reached.items()} == pytest.approx(expected, 1e-6)
+
+    def core(each):
+        running = counts[sorted(each)].cumsum()
+        return tuple(sorted(each)[: 1 + np.argmax(running >= 0.9 * running[-1])])
+
+    cores, hashed = list(map(core, reached)), [hashes[at] for at in reached.values()]
+    assert len(set(cores)) == len(set(hashed)) == len(set(zip(cores, hashed, strict=True)))
+
+
+@pytest.mark.parametrize("room", [0, 500, 10_000])
+def test_the_rows_of_sets_are_those_of_their_tokens(room):
+    tokens, random = as_rows(write(200)[0]).tokens(""), np.random.default_rng(room)
+    sets = [random.choice(len(tokens.vocabulary), random.integers(1, 30)) for _ in range(50)]
+    least, expected = random.uniform(0, 40, len(sets)), []
+    for ids, fewest in zip(sets, least, strict=True):
+        rows = sorted({row for each in ids for row in tokens.rows_with(each)})
+        if sum(map(len, expected)) <= room:
+            expected.append(rows if fewest <= len(rows) <= 90 else [])
+    bounds = np.cumsum([0, *map(len, sets)])
+    found = word_sets.rows_with_any(tokens, np.concatenate(sets), bounds, least, 90.0, room)
+    assert [rows.tolist() for rows in found] == expected
 
 
 def test_saved_conditions_hold_in_the_proposed_rows_without_the_model(monkeypatch):
@@ -87,7 +111,7 @@ def test_the_order_of_rows_the_flags_and_threads_change_nothing():
 
 
 def test_the_rows_of_all_proposals_are_bounded(monkeypatch):
-    monkeypatch.setattr(lexicon, "_MAX_TOTAL_ROWS", 1000)
+    monkeypatch.setattr(classes, "_MAX_TOTAL_ROWS", 1000)
     assert 0 < sum(len(each.rows) for each in WordClass.propose(as_rows(write()[0]))) <= 1000
 
 
