@@ -1,15 +1,17 @@
 """Find where an NLP model errs, in a few readable patterns."""
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from premise._version import __version__
-from premise.api import check, compare, explain, mine
-from premise.core.dataset import Dataset
-from premise.core.pattern import Pattern
 from premise.errors import InputError
-from premise.loading import load
-from premise.result import Result
+
+if TYPE_CHECKING:
+    from premise.api import check, compare, explain, mine
+    from premise.core.dataset import Dataset
+    from premise.core.pattern import Pattern
+    from premise.loading import load
+    from premise.result import Result
 
 __all__ = [
     "Dataset",
@@ -25,8 +27,14 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> ModuleType:
-    """The companions load on first use, so that `import premise` stays quick."""
+def __getattr__(name: str) -> Any:
+    """Names load on first use, so that the command can set its process up before numpy loads."""
     if name in ("rda", "shortcuts"):
         return import_module(f"premise.{name}")
+    if name in __all__:
+        return getattr(import_module("premise.api"), name)
     raise AttributeError(f"module 'premise' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -16,6 +16,8 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from functools import partial
+from types import ModuleType
 from typing import Any, NoReturn, TextIO
 
 import premise
@@ -29,6 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # the exit, would take a third of a short run.
         gc.set_threshold(500_000)
         atexit.register(gc.freeze)
+        _defer_numpy_tools()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a token may lie outside the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     with redirect_stderr(_Output(sys.stderr)), redirect_stdout(_Output(sys.stdout)) as output:
@@ -41,6 +44,19 @@ def main(argv: Sequence[str] | None = None) -> int:
             _say(f"cannot write to standard output: {output.failure.strerror}")
             return 2
     return status
+
+
+def _defer_numpy_tools() -> None:
+    """SciPy copies all of numpy's names, which would load two large modules that it never uses."""
+    import numpy as np
+
+    def look_up(module: str, name: str) -> Any:
+        return getattr(importlib.import_module(module), name)
+
+    for tool in "f2py", "testing":
+        stand_in = ModuleType(f"numpy.{tool}")
+        vars(stand_in)["__getattr__"] = partial(look_up, stand_in.__name__)
+        vars(np).setdefault(tool, stand_in)
 
 
 def _run(argv: Sequence[str] | None) -> int:
