@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 
 import numpy as np
@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 from premise._collector import collector_paused
 from premise.conditions import choose_kinds, fit, propose
 from premise.core.breakdowns import Breakdown
-from premise.core.conditions import Guide, NotLoaded, Proposal
+from premise.core.conditions import Guide, NotLoaded, Proposal, Unavailable
 from premise.core.dataset import Dataset
 from premise.core.findings import Findings, Summary
 from premise.core.outcome import Change, Outcome
@@ -31,6 +31,7 @@ from premise.mining.notes import describe_items, describe_unseen_errors, find_fa
 from premise.mining.options import Options
 from premise.mining.paper import search as paper
 from premise.mining.paper.limits import without_long_rows
+from premise.mining.parallel import begin
 from premise.progress import step
 from premise.stats.items import split_items
 from premise.stats.paired import paired_p
@@ -38,6 +39,8 @@ from premise.stats.paired import paired_p
 _MINING = "mining (a first run also compiles)"
 _FEW_FINDINGS = 4
 """With more, leads would only distract."""
+_MOST_TOKENS_AT_ONCE = 3_000_000
+"""With more, proposing and fitting take turns, so that their peaks of memory do not add up."""
 
 
 def find_patterns(
@@ -115,13 +118,16 @@ def _by_label(
     on_step: Callable[[int], None],
 ) -> Findings:
     dataset, kinds = sample.dataset, choose_kinds(options.conditions)
-    proposals, left_out = propose(dataset, kinds)
+    fits = list(kinds) != ["words"]
+    is_at_once = fits and dataset.matrix.nnz <= _MOST_TOKENS_AT_ONCE
+    proposing = begin(partial(propose, dataset, kinds), options.n_threads if is_at_once else 1)
+    left_out: dict[str, Unavailable] = {}
     searches: list[LabelSearch] = []
     found: list[Found] = []
     for target in sample.targets:  # each goes beyond what the one before it found
         covariates = sample.covariates.beyond([each.rows for each in found])
         fitted: list[Proposal] = []
-        if list(kinds) != ["words"]:
+        if fits:
             logits = Sample(dataset, target, covariates).baseline_logits
             guide = Guide(target, logits, options.n_threads, options.may_encode)
             fitted, unfit = fit(dataset, kinds, guide)
@@ -131,7 +137,7 @@ def _by_label(
             target,
             covariates,
             clauses=clauses,
-            proposals=[*proposals, *fitted],
+            proposals=[*proposing.result()[0], *fitted],
             words="words" in kinds,
             complete="phrases" not in kinds or dataset.bag.tokens.sequences is None,
             max_patterns=options.max_patterns and max(options.max_patterns - len(found), 1),
@@ -141,7 +147,8 @@ def _by_label(
         )
         searches.append(search)
         found += beyond_the_spread(search.found, dataset, target, covariates)
-    del proposals  # their rows are most of the memory
+    left_out = proposing.result()[1] | left_out
+    del proposing  # the proposals' rows are most of the memory
     saved_bits = sum(search.saved_bits for search in searches)
     if sample.before is not None:
         found, bits = with_worse_slices(search, sample, found, options.alpha)

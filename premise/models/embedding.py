@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 _TENSOR = "embeddings.word_embeddings.weight"
 _LONGEST_WORD = 40
+
+_loading = Lock()
 
 
 class Table(NamedTuple):
@@ -77,7 +80,8 @@ def _split(word: str, rows: dict[str, int]) -> list[int]:
 
 
 def _table() -> Table:
-    table = _load()
+    with _loading:  # classes and topics may ask at the same time
+        table = _load()
     if isinstance(table, str):
         raise NotLoaded(table)
     return table

@@ -1,12 +1,14 @@
 """Causes that are no single word, planted in made-up text."""
 
 import re
+import threading
 from functools import partial
 
 import numpy as np
 import pytest
 
 import premise
+from premise.conditions.phrases import Phrase
 from tests.mining import made
 
 # The other kinds need word vectors, and have their own tests.
@@ -145,3 +147,15 @@ def test_rare_errors_are_laid_to_their_words_and_not_to_the_length_that_these_ad
     found = weaknesses(explain(texts, errors))
     assert len(found) == 8
     assert {name[1] for name in found} == set("01234567")
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_conditions_are_proposed_beside_the_fit_if_threads_allow(
+    long_rows_fail, threads, monkeypatch
+):
+    def propose(rows):
+        raise LookupError(threading.current_thread() is threading.main_thread())
+
+    monkeypatch.setattr(Phrase, "propose", propose)
+    with pytest.raises(LookupError, match=str(threads == 1)):
+        explain(*long_rows_fail, threads=threads)

@@ -107,11 +107,15 @@ class Proposer:
 
     def expect(self, logits: Floats) -> None:
         self.logits, self._partners_of_large = logits.copy(), {}
-        self.shift(np.arange(len(logits), dtype=np.uint32), 0.0)
+        self._forecast_anew(np.arange(len(logits), dtype=np.uint32), logits)
 
     def shift(self, rows: RowList, weight: float) -> None:
         """Add a pattern's weight to the logits."""
-        self.logits[rows] = logits = self.logits.take(rows) + weight
+        places = rows.astype(np.intp)  # numpy is slow with any other index
+        self.logits[places] = logits = self.logits.take(places) + weight
+        self._forecast_anew(rows, logits)
+
+    def _forecast_anew(self, rows: RowList, logits: Floats) -> None:
         by_row, totals, divergence = self.forecast
         totals = screening.set_expected(by_row, totals, rows, self.target.mean(logits))
         self.forecast = Forecast(by_row, totals, divergence)
@@ -187,7 +191,8 @@ class Proposer:
             screening.best_seeds(*given, own, *scratch, partners, nets)
 
         steps = (np.diff(index.starts) + index.n_pairs * paired)[columns]
-        map_ranges(scan, even_bounds(np.append(0, steps.cumsum()) // _STEPS_A_UNIT), self.threads)
+        bounds = even_bounds(np.append(0, steps.cumsum()) // _STEPS_A_UNIT, least_ranges=1)
+        map_ranges(scan, bounds, self.threads)
 
     def _surprises(self) -> Floats:
         if not isinstance(self.target, Flags):
