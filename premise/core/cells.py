@@ -66,7 +66,8 @@ def sample_rows(n_rows: int, size: int) -> NDArray[np.int64]:
 def mean_words(cells: Sequence[Any]) -> float:
     """Two characters of a script without spaces count as a word."""
     starts = [str(cell)[:_CHARACTERS_READ] for cell in cells if cell is not None and cell != ""]
-    unspaced = sum(char > "\u2e7f" or "\u0e00" < char < "\u0f00" for char in "".join(starts[:50]))
+    foreign = "".join(start for start in starts[:50] if not start.isascii())
+    unspaced = sum(char > "\u2e7f" or "\u0e00" < char < "\u0f00" for char in foreign)
     words = sum(len(start.split()) for start in starts) / max(len(starts), 1)
     return words + unspaced / 2 / max(len(starts[:50]), 1)
 

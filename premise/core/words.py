@@ -37,7 +37,9 @@ class TextCondition(Condition):
 
     def marked(self, tokens: Iterable[str]) -> tuple[str, ...]:
         """Tokens of its text by their names in `Rows.vocabulary`."""
-        mark = "" if self.column in ("", ALL_WORDS) else f"{fold_name(self.column)}:"
+        if self.column in ("", ALL_WORDS):
+            return tuple(tokens)
+        mark = f"{fold_name(self.column)}:"
         return tuple(mark + token for token in tokens)
 
 

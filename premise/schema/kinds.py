@@ -119,7 +119,8 @@ def _kind_of_values(name: str, cells: Sequence[Any], is_class: bool) -> str:
     if is_class or all(isinstance(cell, bool) for cell in cells):
         return "category"
     are_typed = {*map(type, cells)} <= {int, float}
-    is_sentences = not are_typed and mean_words(values) >= _WORDS_A_VALUE
+    n_words = 0 if are_typed else mean_words(values)
+    is_sentences = n_words >= _WORDS_A_VALUE
     if names.is_id(name) and not is_sentences:
         return "category" if len(values) <= 2 * _FEW_VALUES <= rows_a_value else "id"
     if are_typed:
@@ -131,7 +132,7 @@ def _kind_of_values(name: str, cells: Sequence[Any], is_class: bool) -> str:
     if rows_a_value > 1 and not is_sentences and names.is_facet(name):
         return "category"
     are_marks = any(all(map(each.fullmatch, values)) for each in (_DATE, _FILE_NAME))
-    return "text" if mean_words(values) >= 1.5 and not are_marks else "id"
+    return "text" if n_words >= 1.5 and not are_marks else "id"
 
 
 def _as_numbers(counts: Counter[str]) -> NDArray[np.float64] | None:

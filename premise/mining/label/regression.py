@@ -39,6 +39,14 @@ class _Cells(NamedTuple):
     """The cell's weight is its size, and this is its weighted sum of responses."""
 
 
+class _Groups(NamedTuple):
+    """A tree for each stratum of the covariates. A pattern splits its rows off each group."""
+
+    parent: Ints
+    depth: Ints
+    last_child: Ints
+
+
 @dataclass(frozen=True)
 class Fit:
     weights: Floats
@@ -160,48 +168,56 @@ def _group_rows(
         for feature, cover in enumerate(covers, covariates.n_features)
         for part in ([(cover, 1.0)] if isinstance(cover, np.ndarray) else cover)
     ]
-    group, n_groups = covariates.stratum.copy(), len(covariates.features)
-    split_into = np.zeros(n_groups + sum(len(rows) for _, rows, _ in parts), np.int64)
+    group, ends = covariates.stratum.copy(), [len(covariates.features)]
+    room = ends[0] + sum(len(rows) for _, rows, _ in parts)
+    groups = _Groups(*np.zeros((3, room), np.int64))
     for _, rows, _ in parts:
-        n_groups = _split_groups(group, n_groups, rows, split_into)
+        ends.append(_split_groups(group, ends[-1], rows, groups))
     is_used = np.bincount(group) > 0
-    cell = (is_used.cumsum() - 1)[group]
-    examples = np.empty(is_used.sum(), np.int64)
-    examples[cell] = np.arange(len(cell))
-    is_example = np.zeros(len(cell), bool)
-    is_example[examples] = True
-
-    strata, width = covariates.stratum[examples], covariates.features.shape[1]
-    covered = [cell.take(rows[is_example.take(rows)]) for _, rows, _ in parts]
-    counts = np.full(len(examples), width)
-    for own in covered:
-        counts[own] += 1
-    starts = np.append(0, counts.cumsum())
-    features, values = np.empty(starts[-1], np.int32), np.empty(starts[-1])
-    places, ahead = starts[:-1, None] + np.arange(width), starts[:-1] + width
-    features[places], values[places] = covariates.features[strata], covariates.values[strata]
-    for (feature, _, value), own in zip(parts, covered, strict=True):
-        at = ahead[own]
-        features[at], values[at], ahead[own] = feature, value, at + 1
-    return cell, _Cells(
+    cell, used = (is_used.cumsum() - 1)[group], np.flatnonzero(is_used)
+    starts = np.append(0, (groups.depth[used] + covariates.features.shape[1]).cumsum())
+    cells = _Cells(
         starts=starts,
-        features=features,
-        values=values,
+        features=np.empty(starts[-1], np.int32),
+        values=np.empty(starts[-1]),
         sizes=np.bincount(cell, target.weights).astype(float),
         totals=np.bincount(cell, target.weights * target.response).astype(float),
     )
+    n_made = np.diff([0, *ends])
+    features = np.repeat([0, *(feature for feature, _, _ in parts)], n_made)
+    values = np.repeat([0.0, *(value for _, _, value in parts)], n_made)
+    strata = used.copy()
+    _trace_back(strata, groups, features, values, cells)
+    places = starts[:-1, None] + np.arange(covariates.features.shape[1])
+    cells.features[places] = covariates.features[strata]
+    cells.values[places] = covariates.values[strata]
+    return cell, cells
 
 
 @kernel
-def _split_groups(group: Ints, n_groups: int, rows: RowList, split_into: Ints) -> int:
+def _split_groups(group: Ints, n_groups: int, rows: RowList, groups: _Groups) -> int:
     """Move these rows of each group into a new one, and return the number of groups."""
     first_new = n_groups
     for row in rows:
-        if split_into[group[row]] < first_new:
-            split_into[group[row]] = n_groups
+        old = uint64(group[row])
+        if groups.last_child[old] < first_new:
+            groups.last_child[old] = n_groups
+            groups.parent[n_groups], groups.depth[n_groups] = old, groups.depth[old] + 1
             n_groups += 1
-        group[row] = split_into[group[row]]
+        group[row] = groups.last_child[old]
     return n_groups
+
+
+@kernel
+def _trace_back(own: Ints, groups: _Groups, features: Ints, values: Floats, cells: _Cells) -> None:
+    """Move each cell's `own` group up to its stratum, and list the patterns that split it off."""
+    for cell in range(len(own)):
+        group, at = own[cell], cells.starts[cell + 1]
+        while groups.depth[group]:
+            at -= 1
+            cells.features[at], cells.values[at] = features[group], values[group]
+            group = groups.parent[group]
+        own[cell] = group
 
 
 @kernel
