@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from premise.core.conditions import Unavailable
@@ -29,6 +30,7 @@ _MAX_TOKENS = 20_000
 _STEPS = 256
 _NAMES = "May", "US"  # not the grammar words that they spell
 _MIN_KNOWN_SHARE = 0.7
+_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")  # the vowels of Hindi and Thai are marks
 
 _commonest: WeakKeyDictionary[Tokens, list[tuple[str, int]]] = WeakKeyDictionary()
 _known: WeakKeyDictionary[Tokens, tuple[int, int]] = WeakKeyDictionary()
@@ -87,7 +89,9 @@ def commonest_tokens(tokens: Tokens, limit: int = _MAX_TOKENS) -> list[tuple[str
 
 def is_word(token: str) -> bool:
     """A lone Latin letter is a variable or an initial; a lone Chinese one is a word."""
-    return token.isalpha() and (len(token) > 1 or not token.isascii())
+    if token.isascii():
+        return len(token) > 1 and token.isalpha()
+    return _LETTERS.fullmatch(token) is not None
 
 
 def is_english(tokens: Tokens) -> bool:

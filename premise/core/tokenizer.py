@@ -18,8 +18,8 @@ Span = tuple[int, int, str]
 """A token's start and end in a text, and the token."""
 
 # Scripts written without spaces give one token a character, since words would be whole sentences.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[\w--[{_UNSPACED}]]"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[\w--[{UNSPACED}]]"
 _TOKEN = regex.compile(rf"{_LETTER}+(?:(?:'|(?<=\d)[.,](?=\d)){_LETTER}+)*|(?=\S)\X", regex.V1)
 # The same rule for ASCII alone, where the standard library is several times faster.
 _ASCII_TOKEN = re.compile(r"\w+(?:(?:'|(?<=\d)[.,](?=\d))\w+)*|\S", re.ASCII)

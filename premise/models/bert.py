@@ -1,6 +1,7 @@
 """BERT's forward pass in numpy, straight from a safetensors file."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -21,9 +22,10 @@ class Bert:
     def __init__(self, path: str) -> None:
         from safetensors import safe_open
 
-        self._file = safe_open(path, "numpy")
-        names = [name for name in self._file.keys() if name != _TABLE]  # noqa: SIM118
-        self._weights = {name: self._file.get_tensor(name) for name in names}
+        self._open = partial(safe_open, path, "numpy")
+        with self._open() as file:
+            names = [name for name in file.keys() if name != _TABLE]  # noqa: SIM118
+            self._weights = {name: file.get_tensor(name) for name in names}
         self._layers = sum(name.endswith("query.bias") for name in names)
         self._steps = {}
         for name, matrix in self._weights.items():
@@ -34,8 +36,9 @@ class Bert:
     def mean_states(self, texts: Sequence[Sequence[int]]) -> Matrix:
         """For the piece ids of each text, the mean of the last layer."""
         spans = list(pairwise(np.cumsum([0, *map(len, texts)]).tolist()))
-        table = self._file.get_slice(_TABLE)  # too large to read whole
-        states = np.concatenate([table[piece : piece + 1] for text in texts for piece in text])
+        with self._open() as file:  # an open file would keep what was read of the table in memory
+            table = file.get_slice(_TABLE)
+            states = np.concatenate([table[piece : piece + 1] for text in texts for piece in text])
         positions = np.concatenate([np.arange(len(text)) for text in texts])
         states += self._weights["embeddings.position_embeddings.weight"][positions]
         states += self._weights["embeddings.token_type_embeddings.weight"][0]

@@ -32,7 +32,7 @@ class Encoder:
     model: str
     revision: str
     megabytes: int
-    slowness: int
+    slowness: float
     """What one of its tokens takes from the budget."""
 
 
@@ -41,7 +41,7 @@ MULTILINGUAL = Encoder(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     megabytes=470,
-    slowness=2,
+    slowness=2.5,
 )
 
 

@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,10 +14,12 @@ import premise
 from premise.conditions.lexicon import cosines, directions
 from premise.core.conditions import NotLoaded
 from premise.models import sentences, store
+from premise.models.sentences import ENGLISH, MULTILINGUAL
 from premise.models.store import Store
 from tests.conditions.made_up import write
 
 TEXTS = ["My card was stolen.", "Someone took my wallet", "What is 2 + 2?", "", "é\ud800 " * 9000]
+STOLEN = ["Meine Karte wurde gestohlen.", "Мою карту украли.", "我的卡被偷了。"]
 MADE = {b"one": b"1", b"two": b"2"}
 
 
@@ -25,37 +28,52 @@ def empty_store(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path))
 
 
-@pytest.fixture
-def encoder():
+@pytest.fixture(params=[ENGLISH, MULTILINGUAL], ids=["English", "multilingual"])
+def encoder(request):
     try:
-        sentences.encode(["a"])
+        sentences.encode(["a"], encoder=request.param)
     except NotLoaded as reason:
         pytest.skip(str(reason))
+    return request.param
+
+
+english = pytest.mark.parametrize("encoder", [ENGLISH], indirect=True)
+multilingual = pytest.mark.parametrize("encoder", [MULTILINGUAL], indirect=True)
 
 
 def test_texts_that_mean_the_same_are_near(encoder):
-    nearness = cosines(sentences.encode(TEXTS))
+    nearness = cosines(sentences.encode(TEXTS, encoder=encoder))
     assert nearness[0, 1] > 0.4 > 0.2 > nearness[0, 2]
+
+
+@multilingual
+def test_translations_are_near_and_each_encoder_has_its_own_store(encoder):
+    sentences.encode(TEXTS[:1] + STOLEN)
+    assert cosines(sentences.encode(TEXTS[:1] + STOLEN, encoder=encoder)).min() > 0.8
 
 
 def test_the_vectors_are_those_of_transformers(encoder):
     transformers = pytest.importorskip("transformers")
-    texts = [*TEXTS[:4], "Natalia sold clips to 48 of her friends in April. " * 9]
-    tokenizer = sentences._network(sentences.ENGLISH)[0]
-    plain = transformers.AutoModel.from_pretrained(sentences.MODEL, revision=sentences.REVISION)
-    for text, ours in zip(texts, sentences.encode(texts), strict=True):
-        ids = pytest.importorskip("torch").tensor([tokenizer.encode(text).ids])
+    texts = [*TEXTS[:4], *STOLEN, "Natalia sold clips to 48 of her friends in April. " * 9]
+    tokenizer, plain = (
+        each.from_pretrained(encoder.model, revision=encoder.revision)
+        for each in (transformers.AutoTokenizer, transformers.AutoModel)
+    )
+    for text, ours in zip(texts, sentences.encode(texts, encoder=encoder), strict=True):
+        ids = tokenizer(text, truncation=True, max_length=64, return_tensors="pt").input_ids
         theirs = plain(ids).last_hidden_state[0].mean(0).detach().numpy()
         assert directions(ours[None]) @ theirs / np.linalg.norm(theirs) > 0.9995
 
 
 def test_company_threads_and_the_store_change_no_vector(encoder, tmp_path, monkeypatch):
-    together, kept = sentences.encode(TEXTS, threads=3), sentences.encode(TEXTS[::-1])[::-1]
+    encode = partial(sentences.encode, encoder=encoder)
+    together, kept = encode(TEXTS, threads=3), encode(TEXTS[::-1])[::-1]
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "other"))
-    alone = np.vstack([sentences.encode([text]) for text in TEXTS])
+    alone = np.vstack([encode([text]) for text in TEXTS])
     assert np.array_equal(together, kept) and np.array_equal(together, alone)
 
 
+@english
 def test_kept_texts_need_no_network(encoder, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path))
     script = """import sys

@@ -6,7 +6,7 @@ import numpy as np
 import regex
 from scipy.sparse import csr_array
 
-_COMMON_WORDS = {
+_BY_LANGUAGE = {
     "Czech, Slovak": "je se na ve ze pro jak ale nebo jsou jako od po sa ako aj",
     "Danish, Norwegian": "og er det en et til af av ikke som med har jeg den der hvad hva",
     "Dutch": "de het een van en dat niet ik je op te voor met zijn wat hoe",
@@ -25,6 +25,7 @@ _COMMON_WORDS = {
     "Turkish": "bir ve bu da de ile ne mi daha olarak gibi olan ama",
 }
 """Of languages that write many words in ASCII. The others show in their letters."""
+COMMON_WORDS = frozenset(" ".join(_BY_LANGUAGE.values()).split())
 
 # A lone Greek or accented letter may be a variable, but a lone Chinese one is a word.
 _FOREIGN_WORD = regex.compile(r"\p{Lo}[\p{L}\p{M}]*|(?=.*[^\x00-\x7f])[\p{L}\p{M}]{2,}")
@@ -34,11 +35,10 @@ _SHARE_OF_TEXTS = 0.2
 
 def has_other_languages(words: Sequence[str], matrix: csr_array) -> bool:
     """Whether a fifth of the texts have some words of one. The matrix is texts x words."""
-    lists = [frozenset(each.split()) for each in _COMMON_WORDS.values()]
-    listed = frozenset().union(*lists)
+    lists = [frozenset(each.split()) for each in _BY_LANGUAGE.values()]
     signs = np.zeros((len(words), len(lists)), np.float32)
     for index, word in enumerate(words):
-        if word in listed:
+        if word in COMMON_WORDS:
             signs[index] = [word in each for each in lists]
         elif not word.isascii() and _FOREIGN_WORD.fullmatch(word):
             signs[index] = 1
