@@ -57,6 +57,7 @@ def encoders(monkeypatch):
         (TEXTS + GERMAN[:30], [ENGLISH]),
         ([f"{text} θ = π φ" for text in TEXTS], [ENGLISH]),
         (framed("for {} in {}: return {}.{}()"), []),
+        (framed("ba de {} la {} ki {}"), []),
         (framed("{}-{}-{}-{}"), []),
     ],
 )

@@ -35,7 +35,10 @@ _SHARE_OF_TEXTS = 0.2
 
 def has_other_languages(words: Sequence[str], matrix: csr_array) -> bool:
     """Whether a fifth of the texts have some words of one. The matrix is texts x words."""
+    # Made-up syllables hit on words of two letters, so a language must show longer ones too.
+    longer = {word for word in COMMON_WORDS.intersection(words) if len(word) > 2}
     lists = [frozenset(each.split()) for each in _BY_LANGUAGE.values()]
+    lists = [each if len(each & longer) >= _LEAST_WORDS else frozenset() for each in lists]
     signs = np.zeros((len(words), len(lists)), np.float32)
     for index, word in enumerate(words):
         if word in COMMON_WORDS:
