@@ -41,7 +41,8 @@ def sayings(language: str, folder: Path) -> Labelled:
 def descriptions(languages: str, folder: Path) -> Labelled:
     """Of one package from each source, in one of the languages. Its section is its subject."""
     translations = [_described(folder / f"Translation-{each}") for each in languages.split()]
-    random, by_source = np.random.default_rng(0), {}
+    random = np.random.default_rng(0)
+    by_source: dict[str, tuple[str, str]] = {}
     for package, source, section in _packages(folder / "Packages"):
         if all(package in each for each in translations):
             text = translations[random.integers(len(translations))][package]

@@ -74,6 +74,10 @@ def _download(model: str, revision: str, name: str, *, anew: bool = False) -> st
                 f"cannot write to the cache {hub.constants.HF_HUB_CACHE} ({error.strerror}); "
                 "make room, or set HF_HUB_CACHE to another folder"
             ) from error
+        if hub.constants.HF_HUB_OFFLINE:
+            raise FetchError(
+                "HF_HUB_OFFLINE is set; run once with access to Hugging Face"
+            ) from error
         cause = str(error.__cause__ or error).partition("\n")[0].rstrip(".")
         raise FetchError(f"{cause}; {_ADVICE}") from error
     finally:

@@ -38,8 +38,8 @@ _GROWTH_SHARES = 0.2, *[0.6] * 8
 _MIN_NAMED_SHARE = 0.25
 
 _CHARACTER = regex.compile(rf"[{UNSPACED}ー]\p{{M}}*")
-_WORD_PART = regex.compile(rf"(?!\p{{Hiragana}}){_CHARACTER.pattern}")
-"""Hiragana mostly spell particles and endings."""
+_WORD_PART = regex.compile(rf"(?![\p{{Hiragana}}的了]){_CHARACTER.pattern}")
+"""Hiragana mostly spell particles and endings, and so do these two in Chinese."""
 _IDEOGRAPH = regex.compile(r"\p{Han}")
 
 

@@ -96,7 +96,7 @@ def _choose_sources(
     samples: dict[TextColumn, Sample], rows: Rows, guide: Guide
 ) -> dict[TextColumn, _Source]:
     """English columns have first call on the budget, since they take less of it."""
-    budget = sentences.budget() if guide.may_encode else 0
+    budget: float = sentences.budget() if guide.may_encode else 0
     sources: dict[TextColumn, _Source] = {each: _embedding_of(each, rows) for each in samples}
     for column, sample in sorted(samples.items(), key=lambda each: not each[1].is_english):
         if sources[column] is not None or column.tokens.sequences is None:
