@@ -56,7 +56,7 @@ def mine(
             For the paper's objective only.
         alpha: Every pattern must have a one-sided p below this.
         max_neighbors: A clause is a token and at most this many of its nearest neighbours.
-        threads: At most this many; by default every available core. The result is the same.
+        threads: At most this many a step; by default every core. The result is the same.
         lowercase: Lower-case strings before they are split into tokens.
         items: One id a row. Rows of one item, such as samples of a prompt, share their evidence.
             By default near-duplicate texts are one item.

@@ -51,12 +51,9 @@ class _Tested:
     """Where a search chose the mode, its estimate allows for that."""
 
 
-def find_failure_modes(
-    dataset: Dataset, inputs: Sequence[Split], options: Options
-) -> tuple[FailureMode, ...]:
-    """The well-known modes first. `inputs` are the splits in which a mode may concentrate."""
-    dataset = replace(dataset, items=dataset.item_ids)  # the views of it need not find them again
-    search = _Search(dataset, inputs, options)
+def find_failure_modes(search: "ModeSearch") -> tuple[FailureMode, ...]:
+    """The well-known modes first."""
+    dataset, inputs, options = search.dataset, search.inputs, search.options
     with step("testing the responses"):
         found = [*search.known, *search.lengths(), *search.columns(), *search.words()]
     patterns = measure(dataset, [each.mode.conditions for each in found]) if found else []
@@ -87,11 +84,12 @@ def find_failure_modes(
     return tuple(modes)
 
 
-@dataclass(frozen=True)
-class _Search:
-    dataset: Dataset
-    inputs: Sequence[Split]
-    options: Options
+class ModeSearch:
+    """`inputs` are the splits in which a mode may concentrate."""
+
+    def __init__(self, dataset: Dataset, inputs: Sequence[Split], options: Options) -> None:
+        self.dataset = replace(dataset, items=dataset.item_ids)  # its views need not find them anew
+        self.inputs, self.options = inputs, options
 
     @cached_property
     def known(self) -> list[_Tested]:

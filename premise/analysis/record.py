@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from premise.analysis.breakdowns import find_breakdowns, mostly
 from premise.analysis.categories import category_changes
 from premise.analysis.checks import find_checks
-from premise.analysis.failure_modes import find_failure_modes
+from premise.analysis.failure_modes import ModeSearch, find_failure_modes
 from premise.analysis.mode_changes import find_mode_changes
 from premise.analysis.splits import Split, range_split, splits_of
 from premise.analysis.trials import count_trials
@@ -38,12 +38,14 @@ def explain_record(dataset: Dataset, options: Options) -> Findings:
         seed=seed,
         residuals=_residuals(dataset, options) if splits else None,
     )
+    modes = ModeSearch(dataset, splits, options)
     # The breakdowns have seen all rows, and the search must learn nothing of the held-out ones.
-    found = find_patterns(dataset, options, breakdowns=() if options.holdout else breakdowns)
+    seen = () if options.holdout else breakdowns
+    found = find_patterns(dataset, options, breakdowns=seen, meanwhile=lambda: modes.known)
     return replace(
         _with_mostly(found, dataset, splits),
         breakdowns=breakdowns,
-        failure_modes=find_failure_modes(dataset, splits, options),
+        failure_modes=find_failure_modes(modes),
         checks=find_checks(dataset, level=_CHECKS_LEVEL, seed=seed),
         trials=count_trials(dataset),
         unjudged=_where_unjudged(dataset.unjudged, seed) if dataset.unjudged else (),

@@ -48,10 +48,12 @@ def find_patterns(
     options: Options,
     before: Dataset | None = None,
     breakdowns: Sequence[Breakdown] = (),
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Findings:
     """The patterns of the flags or scores or, with `before`, of their change from it.
 
     `breakdowns` are of these rows. Their worst values may become patterns, with their estimates.
+    `meanwhile` is other work, which may be called while a second thread proposes conditions.
     """
     outcome = dataset.outcome if before is None else Change(before.outcome, dataset.outcome)
     if not len(dataset):
@@ -85,7 +87,7 @@ def find_patterns(
             findings = _by_paper(mined, clauses, options, on_step)
         else:
             sample = replace(_sample(mined, covariates, before, mined_rows), breakdowns=breakdowns)
-            findings = _by_label(sample, held, clauses, options, on_step)
+            findings = _by_label(sample, held, clauses, options, on_step, meanwhile)
         patterns = sorted(findings.patterns, key=_best_first)
         leads = findings.leads
         if held is not None:
@@ -116,6 +118,7 @@ def _by_label(
     clauses: list[TokenIds],
     options: Options,
     on_step: Callable[[int], None],
+    meanwhile: Callable[[], object],
 ) -> Findings:
     dataset, kinds = sample.dataset, choose_kinds(options.conditions)
     fits = list(kinds) != ["words"]
@@ -132,6 +135,8 @@ def _by_label(
             guide = Guide(target, logits, options.n_threads, options.may_encode)
             fitted, unfit = fit(dataset, kinds, guide)
             left_out = left_out | unfit
+        if is_at_once and not searches:
+            meanwhile()
         search = LabelSearch(
             dataset,
             target,
