@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from premise.conditions.lexicon import MAX_SHARE_OF_ROWS, MIN_ROWS, total_weight
 from premise.conditions.topics.names import name_texts
-from premise.conditions.topics.regions import Region, beyond_categories, find_regions
+from premise.conditions.topics.outcomes import beyond_categories
+from premise.conditions.topics.regions import Region, find_regions
 from premise.conditions.topics.rules import imitate, roots
 from premise.conditions.topics.space import Sample, place_texts
 from premise.core.bag import ALL_WORDS

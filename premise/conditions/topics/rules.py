@@ -10,8 +10,8 @@ from premise.conditions.topics.regions import Region
 from premise.conditions.topics.space import Sample, Vectors
 
 _RULE_WORDS = 600
-_RIDGE = 0.05
-_NEWTON_STEPS, _GRADIENT_STEPS = 6, 5
+_RIDGE = 0.01
+_NEWTON_STEPS, _GRADIENT_STEPS = 6, 3
 _SCALE = 10
 
 Rule = tuple[NDArray[np.int64], NDArray[np.int64], int]
@@ -27,7 +27,8 @@ def imitate(sample: Sample, regions: Sequence[Region]) -> Iterator[Rule]:
     support, root = sample.matrix.sum(axis=0), roots(sample.tokens.lengths[sample.rows])
     rarity = np.log((len(sample) + 1) / np.maximum(support, 1)) / np.log(len(sample))
     scaled = diags_array(1 / root) @ sample.matrix @ diags_array(rarity)
-    membership = np.array([each.membership for each in regions], np.float32).T
+    # Texts that are fairly sure count as sure, or the rule would spend its words on their doubts.
+    membership = np.array([2 * each.membership - 0.5 for each in regions], np.float32).T.clip(0, 1)
     fitted = _logistic_regressions(csr_array(scaled, dtype=np.float32), membership)
     for region, own in zip(regions, fitted.T, strict=True):
         weights = np.rint(_SCALE * own * rarity).astype(np.int64)

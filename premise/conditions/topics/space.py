@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
+from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,6 +14,7 @@ from scipy.sparse import csc_array, csr_array
 
 from premise.conditions.lexicon import MIN_ROWS, commonest_tokens, directions, is_english, is_word
 from premise.conditions.topics.foreign import has_other_languages
+from premise.conditions.topics.clusters import draw_clusters, link_neighbours
 from premise.core.column import fold_name
 from premise.core.conditions import Guide, NotLoaded
 from premise.core.kinds import EmbeddingColumn, TextColumn
@@ -29,7 +31,10 @@ _MAX_SAMPLE = 10_000
 _MIN_SAMPLE = 3 * MIN_ROWS
 _MIN_WORDS = 12
 _TEXTS_FOR_AXES = 4_000
-_DIMENSIONS, _WORD_DIMENSIONS = 64, 384
+_DIMENSIONS, _WORD_DIMENSIONS = 96, 384
+_SMOOTHINGS = 3
+_GIVEN_WEIGHT = 2
+_WHITENING = 0.1
 _OWN_MEANING = 0.7
 """The weight of a word's pretrained vector, beside the mean of its texts."""
 
@@ -65,8 +70,17 @@ class Sample:
 @dataclass(frozen=True, eq=False)
 class Space:
     sample: Sample
-    places: Vectors
-    """Texts x dimensions, each at length one."""
+    clusters: csr_array
+    """Clusters x texts, drawn without a look at the outcomes."""
+    links: csr_array
+    """Texts x texts: the weights of a mean over each one's neighbours."""
+
+    @classmethod
+    def of(cls, sample: Sample, places: Vectors) -> Self:
+        links = link_neighbours(places)
+        for _ in range(_SMOOTHINGS):
+            places = places + links @ places
+        return cls(sample, draw_clusters(directions(places)), links)
 
 
 _Source = EmbeddingColumn | Encoder | None
@@ -88,7 +102,7 @@ def place_texts(rows: Rows, guide: Guide) -> Iterator[tuple[str, Space]]:
         if source not in (known := _spaces.setdefault(column, {})):
             given = _vectors(source, column, sample, guide.threads)
             own = embed_in_pieces(sample.words) if sample.is_english else None
-            known[source] = Space(sample, _places(sample.matrix, own, given))
+            known[source] = Space.of(sample, _places(sample.matrix, own, given))
         yield rows.label(column), known[source]
 
 
@@ -185,10 +199,10 @@ def _places(matrix: csr_array, own: Vectors | None, given: Vectors | None) -> Ve
     words *= rarity
     texts = _centred(matrix @ words)
     if given is not None:
-        texts += given
+        texts += _GIVEN_WEIGHT * given
     variances, axes = np.linalg.eigh(texts[:_TEXTS_FOR_AXES].T @ texts[:_TEXTS_FOR_AXES])
     # Halfway to whitening, or the two or three largest subjects would drown the others.
-    scales = np.maximum(variances[-_DIMENSIONS:], np.float32(1e-3)) ** -0.25
+    scales = np.maximum(variances[-_DIMENSIONS:], np.float32(1e-3)) ** -_WHITENING
     return directions(texts @ (axes[:, -_DIMENSIONS:] * scales))
 
 
