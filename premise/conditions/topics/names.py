@@ -35,7 +35,7 @@ _PAIR_SHARE, _PAIR_TEXTS = 0.35, 3
 """A word is shown with a neighbour that it has so often in the topic's texts."""
 _GROWTH_SHARES = 0.2, *[0.6] * 8
 """A character grows into a word by neighbours that it has so often. It takes the first readily."""
-_MIN_NAMED_SHARE = 0.25
+_MIN_NAMED_SHARE = 0.1
 
 _CHARACTER = regex.compile(rf"[{UNSPACED}ー]\p{{M}}*")
 _WORD_PART = regex.compile(rf"(?![\p{{Hiragana}}的了]){_CHARACTER.pattern}")

@@ -22,15 +22,14 @@ from premise.core.targets import Floats
 _LENGTH_CUTS = np.linspace(0.1, 0.9, 9)
 
 _MOST_REGIONS = 16
-_KIND_BITS = 1.5
-"""With this, noise gives a topic in about one search of a hundred."""
+_PROOF_BITS = 4.5
+"""What a cluster must save beyond its name. Noise does so in about one search of a hundred."""
+_ENTRY_BITS = 3.0
+"""The search asks this of its first pattern, which a proven cluster need not pay twice."""
 _SLACK_BITS, _LEAST_BITS = 2.0, 6.0
-_SPARE_BITS = 3.0
-"""The edge only moves for a cluster that could be reported as it is."""
 _LEAST_OVERLAP = 0.3
 _TEMPERATURE = 0.15
 """A cluster counts half as much as the best if it saves this share fewer bits."""
-_LUCK_KEPT = 1
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ def find_regions(
         gains = (outcomes.shifts(clusters)[1] * untried).round(6)
         cut_gains, best = outcomes.shifts(cuts)[1].round(6), int(gains.argmax())
         # A group that many runs of k-means arrive at is cheaper to name.
-        price = _KIND_BITS + log2(n_columns / np.mean(np.exp2(gains - gains[best])))
+        price = _PROOF_BITS + log2(n_columns / np.mean(np.exp2(gains - gains[best])))
         # The search has all rows, so it needs less of the sample than the price.
         if max(gains[best], *cut_gains) < max(share * (price - _SLACK_BITS), _LEAST_BITS):
             return
@@ -76,7 +75,8 @@ def find_regions(
             outcomes = outcomes.given(_members(cuts, int(cut_gains.argmax())) > 0)
             continue
         region, untried[best] = Region(_members(clusters, best), outcomes, price, gains[best]), False
-        if gains[best] > price + _SPARE_BITS:
+        if gains[best] > price:
+            region = replace(region, cluster_price=price - _ENTRY_BITS)
             start = _blend(clusters, gains, region.membership)
             region = _moved(region, *move_edge(start, space.links, outcomes, firsts[item] % N_FOLDS))
         yield region
@@ -101,8 +101,7 @@ def _moved(region: Region, membership: Floats, held_out: Floats) -> Region:
     """The region with this membership, unless that is a step back."""
     bits = region.outcomes.bits(inside := membership > 0.5)
     is_sized = MIN_ROWS <= inside.sum() <= MAX_SHARE_OF_ROWS * len(inside)
-    if not is_sized or bits < _KEEP * region.cluster_bits:
+    if not is_sized or bits <= region.cluster_bits:
         return region
-    luck = _LUCK_KEPT * max(bits - region.outcomes.bits(held_out > 0.5), 0)
+    luck = max(bits - region.outcomes.bits(held_out > 0.5), 0)
     return replace(region, membership=membership, luck_bits=round(luck, 3))
-_KEEP = 0.9
