@@ -1,10 +1,12 @@
 """Which texts lie together: clusters of many sizes, and each text's nearest neighbours."""
 
-from collections.abc import Sequence
+from concurrent.futures import Executor
+from functools import partial
 
 import numpy as np
+from numba import uint64
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array, vstack
 
 from premise._jit import kernel
 from premise.conditions.lexicon import MAX_SHARE_OF_ROWS, MIN_ROWS, directions
@@ -13,56 +15,57 @@ Vectors = NDArray[np.float32]
 Ids = NDArray[np.int32]
 
 _CLUSTER_COUNTS = 3, 4, 6, 9, 13, 20, 30, 45, 64, 90, 128
-_ITERATIONS = 4
+_ITERATIONS = 3
 _TEXTS_CLUSTERED = 4_000
-_TEXTS_IN_ALL_RESTARTS, _MOST_RESTARTS = 24_000, 6
+_MOST_RESTARTS, _TEXTS_FOR_ONE_RUN = 6, 10_000
+"""With more texts, even a part of a subject stands out, so fewer restarts will do."""
 
 _NEIGHBOURS = 10
-_TEXTS_A_BLOCK, _TEXTS_COMPARED = 100, 1_200
+_TEXTS_A_BLOCK, _TEXTS_COMPARED = 100, 1_000
 
 
-def draw_clusters(places: Vectors) -> csr_array:
+def draw_clusters(places: Vectors, pool: Executor) -> csr_array:
     """Clusters x texts. One run of k-means splits many subjects, so it starts several times."""
     counts = [k for k in _CLUSTER_COUNTS if k * MIN_ROWS <= len(places)]
-    restarts = min(_TEXTS_IN_ALL_RESTARTS // len(places), _MOST_RESTARTS)
-    clusters = _k_means(places, counts * restarts)[1]
+    restarts = min(round((_TEXTS_FOR_ONE_RUN / len(places)) ** 2), _MOST_RESTARTS) or 1
+    runs = counts * restarts
+    clusters = vstack([*pool.map(partial(_k_means, places), runs, range(len(runs)))], format="csr")
     sizes = np.diff(clusters.indptr)
-    return clusters[(sizes >= MIN_ROWS) & (sizes <= MAX_SHARE_OF_ROWS * len(places))]
+    return clusters[(sizes >= MIN_ROWS) & (sizes <= MAX_SHARE_OF_ROWS * len(places))].astype(float)
 
 
-def _k_means(places: Vectors, counts: Sequence[int]) -> tuple[Vectors, csr_array]:
-    """Spherical k-means for each of these counts: all centres, and clusters x texts."""
-    some, random = places[:_TEXTS_CLUSTERED], np.random.default_rng(0)
-    centres = some[np.concatenate([random.choice(len(some), k, replace=False) for k in counts])]
+def _k_means(places: Vectors, k: int, seed: int) -> csr_array:
+    """Clusters x texts, by spherical k-means."""
+    some = places[:_TEXTS_CLUSTERED]
+    centres = some[np.random.default_rng(seed).choice(len(some), k, replace=False)]
     for _ in range(_ITERATIONS):
-        centres = directions(_assign(some, centres, counts).T @ some)
-    return centres, _assign(places, centres, counts).T.tocsr()
+        centres = directions(_assign(some, centres) @ some)
+    return _assign(places, centres).tocsr()
 
 
-def _assign(places: Vectors, centres: Vectors, counts: Sequence[int]) -> csr_array:
-    """Texts x centres, with a 1 at the nearest centre of each run."""
-    starts = np.cumsum([0, *counts[:-1]], dtype=np.int32)
-    runs = np.split(centres, starts[1:])
-    nearest = np.array([(places @ run.T).argmax(axis=1) for run in runs], np.int32).T + starts
-    ends = np.arange(0, nearest.size + 1, len(counts), dtype=np.int32)
-    layout = np.ones(nearest.size, np.float32), nearest.ravel(), ends
-    return csr_array(layout, (len(places), len(centres)))
+def _assign(places: Vectors, centres: Vectors) -> csc_array:
+    nearest, ones = (places @ centres.T).argmax(axis=1), np.ones(len(places), np.float32)
+    return csc_array((ones, nearest, np.arange(len(places) + 1)), (len(centres), len(places)))
 
 
-def link_neighbours(places: Vectors) -> csr_array:
+def link_neighbours(places: Vectors, pool: Executor) -> csr_array:
     """Texts x texts. A line gives the weights of a mean over that text's neighbours.
 
     A link goes both ways, and weighs more the nearer it is. To save time, a text looks for
     neighbours only among those that are nearest to its cluster's centre.
     """
-    n_texts = len(places)
-    centres, blocks = _k_means(places, [max(n_texts // _TEXTS_A_BLOCK, 1)])
-    n_compared = min(_TEXTS_COMPARED, n_texts)
-    arounds = np.argpartition(-centres @ places.T, n_compared - 1)[:, :n_compared]
-    neighbours, best = np.empty((n_texts, _NEIGHBOURS), np.int32), np.empty(_NEIGHBOURS, "f4")
-    for own, around in zip(np.split(blocks.indices, blocks.indptr[1:-1]), arounds, strict=True):
-        around.sort()
+    n_texts, n_compared = len(places), min(_TEXTS_COMPARED, len(places))
+    blocks = _k_means(places, max(n_texts // _TEXTS_A_BLOCK, 1), 0)
+    neighbours = np.empty((n_texts, _NEIGHBOURS), np.int32)
+
+    def search(own: Ids, nearness: Vectors) -> None:
+        around = np.argpartition(-nearness, n_compared - 1)[:n_compared]
+        around = around[np.argsort(-nearness[around])]  # so that few neighbours are displaced
+        best = np.empty(_NEIGHBOURS, np.float32)
         _keep_nearest(places[own] @ places[around].T, own, around, neighbours, best)
+
+    members = np.split(blocks.indices.astype(np.int32), blocks.indptr[1:-1])
+    list(pool.map(search, members, blocks @ places @ places.T))
     weights = np.tile(np.arange(2, _NEIGHBOURS + 2, dtype=np.float32) ** -0.5, n_texts)
     ends = np.arange(0, neighbours.size + 1, _NEIGHBOURS, dtype=np.int32)
     links = csr_array((weights, neighbours.ravel(), ends), (n_texts, n_texts))
@@ -76,16 +79,16 @@ def _keep_nearest(
     nearness: Vectors, own: Ids, others: NDArray[np.int64], neighbours: Ids, best: Vectors
 ) -> None:
     """Fills in the `neighbours` of the `own` texts, the nearest first."""
-    last = len(best) - 1
+    last, one = uint64(len(best) - 1), uint64(1)
     for line, text in enumerate(own):
         for rank in range(len(best)):
             best[rank] = -np.inf
-        least = best[last]
-        for place in range(len(others)):
-            if nearness[line, place] > least and others[place] != text:
+        least, found, cosines = best[last], neighbours[text], nearness[line]
+        for place in range(uint64(len(others))):
+            if cosines[place] > least and others[place] != text:
                 rank = last
-                while rank and best[rank - 1] < nearness[line, place]:
-                    best[rank], neighbours[text, rank] = best[rank - 1], neighbours[text, rank - 1]
-                    rank -= 1
-                best[rank], neighbours[text, rank] = nearness[line, place], others[place]
+                while rank and best[rank - one] < cosines[place]:
+                    best[rank], found[rank] = best[rank - one], found[rank - one]
+                    rank -= one
+                best[rank], found[rank] = cosines[place], others[place]
                 least = best[last]

@@ -49,7 +49,7 @@ def move_edge(
         doubt = chances * (1 - chances)
         variance = doubt * gap**2 + chances * high_variance + (1 - chances) * low_variance
         chances += pull * doubt * (miss - chances * gap) / variance
-        means = np.array([links @ run for run in chances]).clip(1e-4, 1 - 1e-4)
+        means = np.ascontiguousarray((links @ chances.T).T).clip(1e-4, 1 - 1e-4)
         chances = 1 / (1 + np.exp(_SHARPENING * np.log(1 / means - 1) - _GROWTH))
     moved = np.zeros((2, len(start)))
     moved[:, near] = chances[-1], chances[folds[near], np.arange(len(near))]

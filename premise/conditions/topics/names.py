@@ -45,7 +45,7 @@ _IDEOGRAPH = regex.compile(r"\p{Han}")
 
 def name_texts(sample: Sample, inside: NDArray[np.bool_]) -> tuple[str, ...]:
     """Empty if the name would be in too few of the texts to say what they are about."""
-    matrix, support = sample.matrix[inside], sample.matrix.sum(axis=0)
+    matrix, support = sample.matrix[inside], sample.support
     counts = matrix.sum(axis=0)
     telling = counts * (counts - inside.mean() * support) / (support + _PRIOR_TEXTS)
     texts, empty = _read(sample, inside), _function_words(sample)

@@ -1,6 +1,7 @@
 """The outcomes of a sample's texts, and the bits that a group of them saves."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import log
 from typing import Self
 
@@ -36,12 +37,20 @@ class Outcomes:
         )
         return cls(target, weights, *means)
 
+    @cached_property
+    def _by_text(self) -> Floats:
+        """Each text's weight, and its weighted response as seen and as expected."""
+        weights, expected = self.weights, self.target.mean(self.logits)
+        return np.column_stack([weights, weights * self.response, weights * expected])
+
+    @cached_property
+    def _totals(self) -> Floats:
+        return np.ones(len(self.weights)) @ self._by_text
+
     def shifts(self, groups: csr_array | NDArray[np.bool_]) -> tuple[Floats, Floats]:
         """For each group's inside and outside, the shift of their logits; and the bits saved."""
-        expected = self.target.mean(self.logits)
-        by_text = self.weights[:, None] * np.c_[np.ones(len(expected)), self.response, expected]
-        inside = groups @ by_text
-        sizes, *sums = np.array([inside, by_text.sum(axis=0) - inside]).transpose(2, 0, 1)
+        inside = groups @ self._by_text
+        sizes, *sums = np.array([inside, self._totals - inside]).transpose(2, 0, 1)
         prior = sums[1].sum(axis=0) / sizes.sum(axis=0)
         seen, foreseen = ((each + prior / 2) / (sizes + 0.5) for each in sums)
         logits = self.target.link(np.array([seen, foreseen]))

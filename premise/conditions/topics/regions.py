@@ -60,7 +60,7 @@ def find_regions(
     share = outcomes.weights.sum() / guide.target.weights.sum()
     # Lengths compete, or topics that only stand for them would take every place.
     lengths = sample.tokens.lengths[sample.rows]
-    cuts = csr_array(lengths > np.quantile(lengths, _LENGTH_CUTS)[:, None])
+    cuts = csr_array(lengths > np.quantile(lengths, _LENGTH_CUTS)[:, None], dtype=float)
     _, firsts, item = np.unique(items[sample.rows], return_index=True, return_inverse=True)
     untried = np.ones(clusters.shape[0], bool)
     for _ in range(_MOST_REGIONS):

@@ -24,7 +24,7 @@ def roots(lengths: NDArray[np.int64]) -> NDArray[np.float64]:
 
 def imitate(sample: Sample, regions: Sequence[Region]) -> Iterator[Rule]:
     """For each region, the rule that picks most nearly its texts. No outcome plays a part."""
-    support, root = sample.matrix.sum(axis=0), roots(sample.tokens.lengths[sample.rows])
+    support, root = sample.support, roots(sample.tokens.lengths[sample.rows])
     rarity = np.log((len(sample) + 1) / np.maximum(support, 1)) / np.log(len(sample))
     scaled = diags_array(1 / root) @ sample.matrix @ diags_array(rarity)
     # Texts that are fairly sure count as sure, or the rule would spend its words on their doubts.

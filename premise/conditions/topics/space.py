@@ -3,7 +3,9 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Self
 from weakref import WeakKeyDictionary
@@ -32,6 +34,7 @@ _MIN_SAMPLE = 3 * MIN_ROWS
 _MIN_WORDS = 12
 _TEXTS_FOR_AXES = 4_000
 _DIMENSIONS, _WORD_DIMENSIONS = 96, 384
+_CLUSTER_DIMENSIONS = 64
 _SMOOTHINGS = 4
 _GIVEN_WEIGHT = 2
 _WHITENING = 0.1
@@ -62,6 +65,11 @@ class Sample:
     def __len__(self) -> int:
         return len(self.rows)
 
+    @cached_property
+    def support(self) -> Vectors:
+        """How many texts have each word."""
+        return self.matrix.sum(axis=0)
+
     def total(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """For each text, the sum over its rows."""
         return np.bincount(self.text_of_row + 1, values)[1:].astype(float)
@@ -76,11 +84,14 @@ class Space:
     """Texts x texts: the weights of a mean over each one's neighbours."""
 
     @classmethod
-    def of(cls, sample: Sample, places: Vectors) -> Self:
-        links = link_neighbours(places)
-        for _ in range(_SMOOTHINGS):
-            places = places + links @ places
-        return cls(sample, draw_clusters(directions(places)), links)
+    def of(cls, sample: Sample, places: Vectors, threads: int) -> Self:
+        with ThreadPoolExecutor(threads) as pool:
+            links = link_neighbours(places, pool)
+            # Each text moves toward its neighbours, which opens the gaps between subjects.
+            places = places[:, -_CLUSTER_DIMENSIONS:].copy()
+            for _ in range(_SMOOTHINGS):
+                places += links @ places
+            return cls(sample, draw_clusters(directions(places), pool), links)
 
 
 _Source = EmbeddingColumn | Encoder | None
@@ -102,7 +113,7 @@ def place_texts(rows: Rows, guide: Guide) -> Iterator[tuple[str, Space]]:
         if source not in (known := _spaces.setdefault(column, {})):
             given = _vectors(source, column, sample, guide.threads)
             own = embed_in_pieces(sample.words) if sample.is_english else None
-            known[source] = Space.of(sample, _places(sample.matrix, own, given))
+            known[source] = Space.of(sample, _places(sample.matrix, own, given), guide.threads)
         yield rows.label(column), known[source]
 
 
