@@ -61,7 +61,7 @@ def distinct_sets(
     votes, voted_for = np.zeros(len(ballot)), np.zeros(len(ballot), int)
     np.maximum.at(votes, ballot, _LEAST_VOTE + margins)
     voted_for[ballot] = core
-    totals = np.bincount(voted_for, votes)
+    totals = np.bincount(voted_for, votes).astype(float)
     # Variants of one set wait their turn, lest they crowd the other sets out.
     seeds, steps, ranked = seeds[tightest], steps[tightest], np.argsort(-totals, kind="stable")
     heads = np.minimum.accumulate(members, axis=1)[seeds, steps][ranked]
