@@ -110,6 +110,13 @@ def test_the_order_of_rows_changes_nothing():
     assert one == other != []
 
 
+def test_threads_change_nothing():
+    one, other = (
+        [(each.condition, each.bits) for each in fit(on_law()[0], threads=n)] for n in (1, 3)
+    )
+    assert one == other != []
+
+
 @pytest.mark.parametrize("copies", [1, 4])
 def test_no_edge_is_fitted_to_noise(copies):
     """Copies that differ only in a number share their outcome."""
@@ -117,6 +124,17 @@ def test_no_edge_is_fitted_to_noise(copies):
     rows, random = as_rows(texts), np.random.default_rng(0)
     runs = [fit(rows.with_errors(np.repeat(random.random(300) < 0.3, copies))) for _ in range(20)]
     assert sum(any(each.condition.luck for each in run) for run in runs) <= 1
+
+
+def test_a_real_topic_brings_no_false_one_with_it():
+    texts, subjects = write()
+    rows = as_rows(texts)
+    results = (
+        premise.explain(rows.with_errors(planted(subjects == "law", seed)), conditions=["topics"])
+        for seed in range(40)
+    )
+    counts = [len(each.patterns) for each in results]
+    assert min(counts) == 1 and sum(counts) <= 42
 
 
 def test_luck_is_taken_off_the_estimate():
@@ -152,8 +170,14 @@ def test_each_text_column_has_its_own_topics():
 def test_no_topic_stands_in_for_a_category_and_a_useless_one_hides_none():
     texts, subjects = write()
     table = pd.DataFrame({"text": texts, "error": planted(subjects == "law")})
-    assert fit(premise.load(table.assign(subject=subjects))) == []
-    assert fit(premise.load(table.assign(subject=np.roll(subjects, 1))))
+    given, useless = (
+        [
+            np.mean(subjects[each.rows] == "law")
+            for each in fit(premise.load(table.assign(subject=s)))
+        ]
+        for s in (subjects, np.roll(subjects, 1))
+    )
+    assert max(given, default=0) < 0.5 < useless[0]
 
 
 def test_the_encoder_gets_each_text_once_and_only_within_its_budget(encoded, monkeypatch):

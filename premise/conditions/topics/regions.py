@@ -74,11 +74,16 @@ def find_regions(
         if cut_gains.max() > gains[best]:
             outcomes = outcomes.given(_members(cuts, int(cut_gains.argmax())) > 0)
             continue
-        region, untried[best] = Region(_members(clusters, best), outcomes, price, gains[best]), False
+        region, untried[best] = (
+            Region(_members(clusters, best), outcomes, price, gains[best]),
+            False,
+        )
         if gains[best] > price:
             region = replace(region, cluster_price=price - _ENTRY_BITS)
             start = _blend(clusters, gains, region.membership)
-            region = _moved(region, *move_edge(start, space.links, outcomes, firsts[item] % N_FOLDS))
+            region = _moved(
+                region, *move_edge(start, space.links, outcomes, firsts[item] % N_FOLDS)
+            )
         yield region
         outcomes = outcomes.given(region.membership > 0.5)
 

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 from premise.conditions.lexicon import MIN_ROWS, commonest_tokens, directions, is_english, is_word
-from premise.conditions.topics.foreign import has_other_languages
 from premise.conditions.topics.clusters import draw_clusters, link_neighbours
+from premise.conditions.topics.foreign import has_other_languages
 from premise.core.column import fold_name
 from premise.core.conditions import Guide, NotLoaded
 from premise.core.kinds import EmbeddingColumn, TextColumn
