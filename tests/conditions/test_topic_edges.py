@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from scipy.special import expit, logit
+from sklearn.linear_model import Ridge
 
 from premise.conditions.lexicon import directions
 from premise.conditions.topics import clusters, edges
@@ -83,7 +84,7 @@ def test_an_edge_moves_as_bayes_rule_moves_it(seed, monkeypatch):
     outcomes = outcomes_of(random.random(400) < np.where(subjects == 0, 0.7, 0.15))
     links, folds = clusters.link_neighbours(places, POOL), np.arange(400) % edges.N_FOLDS
     start = (subjects == 0) * random.uniform(0.4, 1, 400)
-    moved, held_out = edges.move_edge(start, links, outcomes, folds)
+    moved, held_out = edges.linked_edge(start, links, outcomes, folds)
     assert moved == pytest.approx(plain_edge(start, links, outcomes, True), abs=1e-3)
     for fold in range(edges.N_FOLDS):
         expected = plain_edge(start, links, outcomes, folds != fold)
@@ -96,5 +97,28 @@ def test_a_part_of_a_subject_grows_into_all_of_it():
     outcomes = outcomes_of(random.random(800) < np.where(truth, 0.6, 0.15))
     start = truth & (places[:, 0] > np.quantile(places[truth, 0], 0.4))
     links, folds = clusters.link_neighbours(places, POOL), np.arange(800) % edges.N_FOLDS
-    moved = edges.move_edge(1.0 * start, links, outcomes, folds)[0]
+    moved = edges.linked_edge(1.0 * start, links, outcomes, folds)[0]
     assert f1(start, truth) < 0.8 < 0.95 < f1(moved > 0.5, truth)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_straight_edge_cuts_a_ridge_regression_on_the_side_of_its_start(side):
+    places, random = scatter(900, n_subjects=300)[0], np.random.default_rng(0)
+    outcomes = outcomes_of(random.random(900) < expit(8 * places[:, 0]))
+    start, folds = 1.0 * (side * places[:, 0] > 0.3), np.arange(900) % edges.N_FOLDS
+    inside = edges.straight_edge(start, places, outcomes, folds).membership > 0.5
+    misses = outcomes.response - outcomes.response.mean()
+    scores = side * Ridge(25, fit_intercept=False).fit(places, misses).predict(places)
+    assert scores[inside].min() > scores[~inside].max() - 1e-5
+    assert f1(inside, side * places[:, 0] > 0) > 0.8
+
+
+def test_a_held_out_edge_owes_nothing_to_the_outcomes_of_its_fold():
+    places, random = scatter(600, n_subjects=300)[0], np.random.default_rng(0)
+    folds, start, saved = np.arange(600) % edges.N_FOLDS, 1.0 * (places[:, 0] > 0.2), []
+    for _ in range(20):
+        outcomes = outcomes_of(random.random(600) < 0.4)
+        edge = edges.straight_edge(start, places, outcomes, folds)
+        saved.append([outcomes.bits(each > 0.5) for each in edge])
+    fitted, held_out = np.mean(saved, axis=0)
+    assert held_out < 3.5 < 7 < fitted

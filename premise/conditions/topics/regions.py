@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from premise.conditions.lexicon import MAX_SHARE_OF_ROWS, MIN_ROWS
-from premise.conditions.topics.edges import N_FOLDS, move_edge
+from premise.conditions.topics.edges import N_FOLDS, Folds, linked_edge, straight_edge
 from premise.conditions.topics.outcomes import Outcomes
 from premise.conditions.topics.space import Space
 from premise.core.conditions import Guide
@@ -25,11 +25,13 @@ _MOST_REGIONS = 16
 _PROOF_BITS = 4.5
 """What a cluster must save beyond its name. Noise does so in about one search of a hundred."""
 _ENTRY_BITS = 3.0
-"""The search asks this of its first pattern, which a proven cluster need not pay twice."""
+"""The search asks this of any first pattern, so the strongest region need not pay it twice."""
 _SLACK_BITS, _LEAST_BITS = 2.0, 6.0
 _LEAST_OVERLAP = 0.3
 _TEMPERATURE = 0.15
 """A cluster counts half as much as the best if it saves this share fewer bits."""
+_LEAST_HELD_OUT = 0.6
+"""The share of its cluster's bits, which hold some luck too, that a held-out edge must save."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,8 @@ def find_regions(
     lengths = sample.tokens.lengths[sample.rows]
     cuts = csr_array(lengths > np.quantile(lengths, _LENGTH_CUTS)[:, None], dtype=float)
     _, firsts, item = np.unique(items[sample.rows], return_index=True, return_inverse=True)
-    untried = np.ones(clusters.shape[0], bool)
-    for _ in range(_MOST_REGIONS):
+    folds, untried = firsts[item] % N_FOLDS, np.ones(clusters.shape[0], bool)
+    for rank in range(_MOST_REGIONS):
         gains = (outcomes.shifts(clusters)[1] * untried).round(6)
         cut_gains, best = outcomes.shifts(cuts)[1].round(6), int(gains.argmax())
         # A group that many runs of k-means arrive at is cheaper to name.
@@ -79,11 +81,8 @@ def find_regions(
             False,
         )
         if gains[best] > price:
-            region = replace(region, cluster_price=price - _ENTRY_BITS)
-            start = _blend(clusters, gains, region.membership)
-            region = _moved(
-                region, *move_edge(start, space.links, outcomes, firsts[item] % N_FOLDS)
-            )
+            region = _moved(region, _blend(clusters, gains, region.membership), space, folds)
+            region = replace(region, cluster_price=price - _ENTRY_BITS) if rank == 0 else region
         yield region
         outcomes = outcomes.given(region.membership > 0.5)
 
@@ -102,11 +101,18 @@ def _blend(clusters: csr_array, gains: Floats, best: Floats) -> Floats:
     return weights @ clusters[alike] / weights.sum()
 
 
-def _moved(region: Region, membership: Floats, held_out: Floats) -> Region:
-    """The region with this membership, unless that is a step back."""
-    bits = region.outcomes.bits(inside := membership > 0.5)
-    is_sized = MIN_ROWS <= inside.sum() <= MAX_SHARE_OF_ROWS * len(inside)
-    if not is_sized or bits <= region.cluster_bits:
-        return region
-    luck = max(bits - region.outcomes.bits(held_out > 0.5), 0)
-    return replace(region, membership=membership, luck_bits=round(luck, 3))
+def _moved(region: Region, start: Floats, space: Space, folds: Folds) -> Region:
+    """With the edge that does best on held-out outcomes, unless that is a step back."""
+    outcomes = region.outcomes
+    edges = (
+        linked_edge(start, space.links, outcomes, folds),
+        straight_edge(start, space.places, outcomes, folds),
+    )
+    inside = np.array(edges) > 0.5
+    saved = outcomes.shifts(inside.reshape(-1, len(start)))[1].reshape(len(edges), 2)
+    bits, held_out_bits = saved[best := int(saved[:, 1].argmax())].tolist()
+    is_sized = MIN_ROWS <= inside[best, 0].sum() <= MAX_SHARE_OF_ROWS * len(start)
+    if is_sized and min(bits, held_out_bits / _LEAST_HELD_OUT) > region.cluster_bits:
+        luck = round(max(bits - held_out_bits, 0), 3)
+        return replace(region, membership=edges[best].membership, luck_bits=luck)
+    return region

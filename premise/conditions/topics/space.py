@@ -78,6 +78,8 @@ class Sample:
 @dataclass(frozen=True, eq=False)
 class Space:
     sample: Sample
+    places: Vectors
+    """Texts x dimensions, each at length one."""
     clusters: csr_array
     """Clusters x texts, drawn without a look at the outcomes."""
     links: csr_array
@@ -88,10 +90,10 @@ class Space:
         with ThreadPoolExecutor(threads) as pool:
             links = link_neighbours(places, pool)
             # Each text moves toward its neighbours, which opens the gaps between subjects.
-            places = places[:, -_CLUSTER_DIMENSIONS:].copy()
+            smooth = places[:, -_CLUSTER_DIMENSIONS:].copy()
             for _ in range(_SMOOTHINGS):
-                places += links @ places
-            return cls(sample, draw_clusters(directions(places), pool), links)
+                smooth += links @ smooth
+            return cls(sample, places, draw_clusters(directions(smooth), pool), links)
 
 
 _Source = EmbeddingColumn | Encoder | None
