@@ -102,17 +102,16 @@ def _blend(clusters: csr_array, gains: Floats, best: Floats) -> Floats:
 
 
 def _moved(region: Region, start: Floats, space: Space, folds: Folds) -> Region:
-    """With the edge that does best on held-out outcomes, unless that is a step back."""
+    """With its edge moved, unless that is a step back."""
     outcomes = region.outcomes
-    edges = (
-        linked_edge(start, space.links, outcomes, folds),
-        straight_edge(start, space.places, outcomes, folds),
-    )
-    inside = np.array(edges) > 0.5
-    saved = outcomes.shifts(inside.reshape(-1, len(start)))[1].reshape(len(edges), 2)
-    bits, held_out_bits = saved[best := int(saved[:, 1].argmax())].tolist()
-    is_sized = MIN_ROWS <= inside[best, 0].sum() <= MAX_SHARE_OF_ROWS * len(start)
+    edge = linked_edge(start, space.links, outcomes, folds)
+    bits, held_out_bits = (outcomes.bits(each > 0.5) for each in edge)
+    # A straight edge fits far more luck, so it must win even on held-out outcomes.
+    other = straight_edge(start, space.places, outcomes, folds)
+    if outcomes.bits(other.held_out > 0.5) > max(held_out_bits, region.cluster_bits):
+        edge, (bits, held_out_bits) = other, (outcomes.bits(each > 0.5) for each in other)
+    is_sized = MIN_ROWS <= np.sum(edge.membership > 0.5) <= MAX_SHARE_OF_ROWS * len(start)
     if is_sized and min(bits, held_out_bits / _LEAST_HELD_OUT) > region.cluster_bits:
         luck = round(max(bits - held_out_bits, 0), 3)
-        return replace(region, membership=edges[best].membership, luck_bits=luck)
+        return replace(region, membership=edge.membership, luck_bits=luck)
     return region
