@@ -1,6 +1,7 @@
 """Topics: groups of texts about the same thing, each reduced to a rule over weighted words.
 
-`space` places the texts, `regions` finds those that stand out, `rules` and `names` write them down.
+`space` places the texts and `clusters` groups them. `regions` finds the groups that stand out, and
+`edges` fits their edges. `rules` and `names` write them down.
 """
 
 from collections.abc import Iterator, Sequence

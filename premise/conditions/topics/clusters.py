@@ -4,15 +4,12 @@ from concurrent.futures import Executor
 from functools import partial
 
 import numpy as np
-from numba import uint64
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, vstack
 
-from premise._jit import kernel
 from premise.conditions.lexicon import MAX_SHARE_OF_ROWS, MIN_ROWS, directions
 
 Vectors = NDArray[np.float32]
-Ids = NDArray[np.int32]
 
 _CLUSTER_COUNTS = 3, 4, 6, 9, 13, 20, 30, 45, 64, 90, 128
 _ITERATIONS = 3
@@ -22,6 +19,8 @@ _MOST_RESTARTS, _TEXTS_FOR_ONE_RUN = 6, 10_000
 
 _NEIGHBOURS = 10
 _TEXTS_A_BLOCK, _TEXTS_COMPARED = 100, 1_000
+_STEPS = 2**20
+"""Of a cosine. Times `_TEXTS_COMPARED`, they fit into 32 bits."""
 
 
 def draw_clusters(places: Vectors, pool: Executor) -> csr_array:
@@ -58,13 +57,17 @@ def link_neighbours(places: Vectors, pool: Executor) -> csr_array:
     blocks = _k_means(places, max(n_texts // _TEXTS_A_BLOCK, 1), 0)
     neighbours = np.empty((n_texts, _NEIGHBOURS), np.int32)
 
-    def search(own: Ids, nearness: Vectors) -> None:
-        around = np.argpartition(-nearness, n_compared - 1)[:n_compared]
-        around = around[np.argsort(-nearness[around])]  # so that few neighbours are displaced
-        best = np.empty(_NEIGHBOURS, np.float32)
-        _keep_nearest(places[own] @ places[around].T, own, around, neighbours, best)
+    def search(own: NDArray[np.integer], nearness: Vectors) -> None:
+        around = np.sort(np.argpartition(-nearness, n_compared - 1)[:n_compared])
+        # Numbers sort three times as fast as places do, so each carries its place in its last bits.
+        keys = (places[own] * _STEPS @ places[around].T).astype(np.int32)
+        keys *= n_compared
+        keys += np.arange(n_compared, dtype=np.int32)
+        keys[own[:, None] == around] = np.iinfo(np.int32).min
+        keys.partition(-_NEIGHBOURS)
+        neighbours[own] = around[np.sort(keys[:, -_NEIGHBOURS:])[:, ::-1] % n_compared]
 
-    members = np.split(blocks.indices.astype(np.int32), blocks.indptr[1:-1])
+    members = np.split(blocks.indices, blocks.indptr[1:-1])
     list(pool.map(search, members, blocks @ places @ places.T))
     weights = np.tile(np.arange(2, _NEIGHBOURS + 2, dtype=np.float32) ** -0.5, n_texts)
     ends = np.arange(0, neighbours.size + 1, _NEIGHBOURS, dtype=np.int32)
@@ -72,23 +75,3 @@ def link_neighbours(places: Vectors, pool: Executor) -> csr_array:
     links = links + links.T
     links.data /= np.repeat(links.sum(axis=1), np.diff(links.indptr))
     return links
-
-
-@kernel
-def _keep_nearest(
-    nearness: Vectors, own: Ids, others: NDArray[np.int64], neighbours: Ids, best: Vectors
-) -> None:
-    """Fills in the `neighbours` of the `own` texts, the nearest first."""
-    last, one = uint64(len(best) - 1), uint64(1)
-    for line, text in enumerate(own):
-        for rank in range(len(best)):
-            best[rank] = -np.inf
-        least, found, cosines = best[last], neighbours[text], nearness[line]
-        for place in range(uint64(len(others))):
-            if cosines[place] > least and others[place] != text:
-                rank = last
-                while rank and best[rank - one] < cosines[place]:
-                    best[rank], found[rank] = best[rank - one], found[rank - one]
-                    rank -= one
-                best[rank], found[rank] = cosines[place], others[place]
-                least = best[last]

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
+from premise.conditions.topics.clusters import Vectors
 from premise.conditions.topics.regions import Region
-from premise.conditions.topics.space import Sample, Vectors
+from premise.conditions.topics.space import Sample
 
 _RULE_WORDS = 600
 _RIDGE = 0.01

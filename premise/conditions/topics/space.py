@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 from premise.conditions.lexicon import MIN_ROWS, commonest_tokens, directions, is_english, is_word
-from premise.conditions.topics.clusters import draw_clusters, link_neighbours
+from premise.conditions.topics.clusters import Vectors, draw_clusters, link_neighbours
 from premise.conditions.topics.foreign import has_other_languages
 from premise.core.column import fold_name
 from premise.core.conditions import Guide, NotLoaded
@@ -26,18 +26,16 @@ from premise.models import sentences
 from premise.models.embedding import embed_in_pieces
 from premise.models.sentences import ENGLISH, MULTILINGUAL, Encoder
 
-Vectors = NDArray[np.float32]
-
 _MAX_TOKENS = 8_000
 _MAX_SAMPLE = 10_000
 _MIN_SAMPLE = 3 * MIN_ROWS
 _MIN_WORDS = 12
 _TEXTS_FOR_AXES = 4_000
-_DIMENSIONS, _WORD_DIMENSIONS = 96, 384
-_CLUSTER_DIMENSIONS = 64
+_WORD_DIMENSIONS, _DIMENSIONS, _CLUSTER_DIMENSIONS = 384, 96, 64
 _SMOOTHINGS = 4
-_GIVEN_WEIGHT = 2
 _WHITENING = 0.1
+_GIVEN_WEIGHT = 2
+"""The weight of a text's own vector, beside the sum of its words'."""
 _OWN_MEANING = 0.7
 """The weight of a word's pretrained vector, beside the mean of its texts."""
 
@@ -79,7 +77,7 @@ class Sample:
 class Space:
     sample: Sample
     places: Vectors
-    """Texts x dimensions, each at length one."""
+    """Texts x dimensions, each at length one. They differ most in the last dimensions."""
     clusters: csr_array
     """Clusters x texts, drawn without a look at the outcomes."""
     links: csr_array
@@ -214,7 +212,7 @@ def _places(matrix: csr_array, own: Vectors | None, given: Vectors | None) -> Ve
     if given is not None:
         texts += _GIVEN_WEIGHT * given
     variances, axes = np.linalg.eigh(texts[:_TEXTS_FOR_AXES].T @ texts[:_TEXTS_FOR_AXES])
-    # Halfway to whitening, or the two or three largest subjects would drown the others.
+    # A step toward whitening, or the two or three largest subjects would drown the others.
     scales = np.maximum(variances[-_DIMENSIONS:], np.float32(1e-3)) ** -_WHITENING
     return directions(texts @ (axes[:, -_DIMENSIONS:] * scales))
 
