@@ -80,9 +80,9 @@ def straight_edge(start: Floats, places: Vectors, outcomes: Outcomes, folds: Fol
     misses = outcomes.weights * (misses - np.average(misses, weights=outcomes.weights))
     leans = (np.sign(misses @ start) * misses * _is_heard(folds)).astype(np.float32)
     gram = places.T @ places + _RIDGE * np.eye(places.shape[1], dtype=np.float32)
-    scores = np.linalg.solve(gram, (leans @ places).T).T @ places.T
-    scores -= scores.mean(axis=1, keepdims=True)
-    scores = _full_and_held_out(scores / (scores.std(axis=1, keepdims=True) + 1e-12), folds)
+    runs = np.linalg.solve(gram, (leans @ places).T).T @ places.T
+    runs -= runs.mean(axis=1, keepdims=True)
+    scores = _full_and_held_out(runs / (runs.std(axis=1, keepdims=True) + 1e-12), folds)
     cuts = np.sort(scores)[:, (len(start) * (1 - _SHARES_INSIDE)).astype(int)]
     best = outcomes.shifts(scores[1] > cuts[1, :, None])[1].argmax()
     return Edge(*(1 + np.tanh(_STEEPNESS * (scores - cuts[:, [best]]) / 2)) / 2)

@@ -76,10 +76,8 @@ def find_regions(
         if cut_gains.max() > gains[best]:
             outcomes = outcomes.given(_members(cuts, int(cut_gains.argmax())) > 0)
             continue
-        region, untried[best] = (
-            Region(_members(clusters, best), outcomes, price, gains[best]),
-            False,
-        )
+        untried[best] = False
+        region = Region(_members(clusters, best), outcomes, price, gains[best])
         if gains[best] > price:
             region = _moved(region, _blend(clusters, gains, region.membership), space, folds)
             region = replace(region, cluster_price=price - _ENTRY_BITS) if rank == 0 else region
