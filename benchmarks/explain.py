@@ -31,7 +31,7 @@ WITHOUT_ENCODER = {"PREMISE_ENCODER_TOKENS": "0"}
 LIBRARIES = """import scipy.linalg, scipy.sparse, scipy.special, numpy
 from premise.mining.label.screening import add_up
 add_up(numpy.zeros((1, 3)), numpy.zeros(1, numpy.uint32))"""
-"""numba loads most of itself only when the first compiled function is called."""
+"""numba loads the last of itself only when the first compiled function is called."""
 
 Line = tuple[str, float, str, float, str]
 """What was timed and its seconds, the same for what it is set beside, and a note."""
