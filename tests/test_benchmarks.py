@@ -149,3 +149,18 @@ def test_parity_scores_both_searches(tmp_path, monkeypatch, mirror, table_of):
     monkeypatch.chdir(tmp_path)
     [row] = table_of("parity", "--seeds", "1", "--only", "rows")
     assert min(map(float, row[2:])) > 0.9
+
+
+def test_languages_reads_debians_sayings_and_descriptions(tmp_path):
+    from benchmarks import languages
+
+    (sayings := tmp_path / "fortunes" / "es").mkdir(parents=True)
+    (sayings / "amor.fortunes").write_text("Uno\ny dos.\n\t-- Autor\n%\nTres.\n", "utf-8")
+    (sayings / "amor.fortunes.dat").write_bytes(b"\0")
+    packages = "Package: a\nSection: games\n\nPackage: a-doc\nSource: a\nSection: doc\n"
+    (tmp_path / "Packages").write_text(packages)
+    entry = "Package: {}\nDescription-md5: 0\nDescription-de: {}\n Es\n läuft.\n .\n Mehr.\n\n"
+    described = entry.format("a", "Spiel") + entry.format("a-doc", "Hilfe")
+    (tmp_path / "Translation-de").write_text(described, "utf-8")
+    assert languages.sayings("es", tmp_path) == {"Uno y dos.": "amor", "Tres.": "amor"}
+    assert languages.descriptions("de", tmp_path) == {"Spiel. Es läuft.": "games"}
