@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 import grimp
 
 import premise
+from premise import cli
 
 
 def test_the_library_and_the_commands_start_without_the_heavy_packages():
@@ -39,3 +40,11 @@ def test_a_command_loads_the_tools_of_numpy_only_if_they_are_used():
 
 def test_every_public_name_is_listed_and_loads():
     assert all(name in dir(premise) and getattr(premise, name) for name in premise.__all__)
+
+
+def test_ctrl_c_while_a_command_loads_leaves_no_traceback(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(cli, "_build_parser", interrupt)
+    assert cli.main(["explain"]) == 130

@@ -26,17 +26,16 @@ from premise.progress import Progress, showing_steps
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None:  # the process is ours
-        # Imports and numba make many objects and little garbage. Looking for it, there and at
-        # the exit, would take a third of a short run.
-        gc.set_threshold(500_000)
-        atexit.register(gc.freeze)
-        _defer_numpy_tools()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a token may lie outside the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     with redirect_stderr(_Output(sys.stderr)), redirect_stdout(_Output(sys.stdout)) as output:
         try:
+            if argv is None:  # the process is ours
+                _defer_collecting()
+                _defer_numpy_tools()
             status = _run(argv)
+        except KeyboardInterrupt:
+            status = 130
         finally:  # --help leaves by SystemExit
             output.flush()
         # A closed pipe, as in `premise mine FILE | head`, is the reader's choice.
@@ -44,6 +43,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             _say(f"cannot write to standard output: {output.failure.strerror}")
             return 2
     return status
+
+
+def _defer_collecting() -> None:
+    """Imports and numba leave little garbage, and looking for it takes a third of a short run."""
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
 
 
 def _defer_numpy_tools() -> None:
@@ -72,8 +77,6 @@ def _run(argv: Sequence[str] | None) -> int:
         if error.filename is None:
             raise
         _say(f"cannot use {error.filename}: {error.strerror}")
-    except KeyboardInterrupt:
-        return 130
     return 2
 
 

@@ -41,7 +41,8 @@ _PROMPT_WORDS = word_set(
 HEADING_WORDS = word_set("title headline heading subject name")
 MATERIAL_WORDS = word_set(
     "body abstract background history table schema rubric definition scenario persona post "
-    "message review tweet claim utterance statement facts examples constraints chosen rejected"
+    "message review tweet claim utterance statement facts examples constraints chosen rejected "
+    "doc docs excerpt knowledge lecture product"
 )
 """Before any response, such a text is what the model was given. After one, it may be anything."""
 RECORDING_WORDS = word_set("audio clip video wav speaker recording")
@@ -136,7 +137,8 @@ def is_id(name: str) -> bool:
 
 
 def is_date(name: str) -> bool:
-    return _has(name, word_set("date datetime day")) or _ends_in(name, word_set("at on"))
+    is_named = _has(name, word_set("date datetime day")) or _ends_in(name, word_set("at on"))
+    return is_named and "per" not in stems_of(name)
 
 
 def is_shared(name: str) -> bool:

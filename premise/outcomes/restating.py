@@ -97,7 +97,8 @@ def _own_answers(
         for other, theirs in earlier[-_MOST_APART:]:
             differ = theirs != cells
             if (
-                _explained(differ.tolist(), losses) >= _HALF
+                np.unique(theirs[~differ]).size > 1  # any two columns may share a blank or a zero
+                and _explained(differ.tolist(), losses) >= _HALF
                 and losses[differ].mean() > losses.mean()
             ):
                 yield other if names.is_answer(name) else name

@@ -105,6 +105,7 @@ COLUMNS = {
     "rank": (drawn(["1", "2", "3", "expert"], 4), "input category"),
     "Due date": ([45_000 + 3 * row % 119 for row in range(N)], "ignored id"),
     "sent_at": ([1.7e9 + 5 * row % 119 / 4 for row in range(N)], "ignored id"),
+    "views_per_day": ([45_000 + 3 * row % 119 for row in range(N)], "input number"),
     "uuid": ([f"u{row}" for row in range(N)], "ignored id"),
     "row": (list(range(N)), "ignored id"),
     "seed": (drawn([1, 2, 3]), "ignored number"),
@@ -177,6 +178,14 @@ def test_a_strong_cause_beside_a_rare_flag_is_no_answer():
     cause = [not right or row % 20 == 1 for row, right in enumerate(RIGHT)]
     table = {"text": texts(0), "rare": [row == 7 for row in range(N)], "scanned": cause}
     assert premise.load(table | {"correct": RIGHT}).schema.names("input") == tuple(table)
+
+
+def test_a_cause_that_shares_only_zeros_with_another_column_is_no_answer():
+    is_clean = [row % 3 == 0 for row in range(N)]
+    table = {"text": texts(0), "images": [2 * (row % 40 == 1) for row in range(N)]}
+    table["noise"] = [0 if clean else 1 + 7 * row % N for row, clean in enumerate(is_clean)]
+    table["correct"] = [clean or row % 10 == 1 for row, clean in enumerate(is_clean)]
+    assert "noise" in premise.load(table).schema.names("input")
 
 
 def test_another_model_keeps_its_responses():
