@@ -81,7 +81,7 @@ def break_down(split: Split, outcome: Outcome, items: Items, p_value: float) -> 
         lean = outcome.sign * ((interval[0] > overall) - (interval[1] < overall))
         slices.append(Slice(label=label, conditions=(condition,), effect=effect, lean=lean))
     if split.numbers is None:
-        slices.sort(key=lambda each: -round(outcome.sign * each.effect.estimate, 12))
+        slices.sort(key=lambda each: -outcome.rounded(outcome.sign * each.effect.estimate))
     return Breakdown(
         column=split.name,
         slices=tuple(slices),

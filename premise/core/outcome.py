@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import nan, sqrt
+from math import floor, log10, nan, sqrt
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -77,6 +77,10 @@ class Outcome(ABC):
     def mean(self, rows: Chosen = slice(None)) -> float:
         values = self.values[rows]
         return float(values.mean()) if len(values) else nan
+
+    def rounded(self, value: float) -> float:
+        """Less the last digits, which depend on the order of a sum. Scores may be of any size."""
+        return round(value, 9 - min(floor(log10(self._range[1] - self._range[0] or 1)), 0))
 
     def n_errors(self, rows: Chosen = slice(None)) -> int | None:
         return None

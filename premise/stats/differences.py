@@ -23,7 +23,8 @@ def skewed_interval(
     mean, variance = float(values.mean()), float(values.var())
     error = sqrt((variance * size + usual_variance) / size / size)
     margin = float(stdtrit(max(size - 1, 1), 0.975)) * error
-    skew = float(((values - mean) ** 3).mean()) / variance**1.5 if variance > 1e-30 else 0.0
+    varies = variance > (1e-14 * mean) ** 2  # beyond the rounding of their mean
+    skew = float((((values - mean) / sqrt(variance)) ** 3).mean()) if varies else 0.0
     lean = float(np.clip(skew / sqrt(size), -1, 1)) * (2 * Z_95**2 + 1) / 6 * error
     return mean + lean - margin, mean + lean + margin
 

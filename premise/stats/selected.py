@@ -96,7 +96,7 @@ class Selected:
             centre, low, high = mirrored.shift(*_negated(gap, interval))
             return Shift(-centre, -high, -low)
         if self.is_of_a_trend:
-            shared = min(1, Z_95 * gap / (gap - interval[0] + 1e-12) / self.z)
+            shared = min(1, Z_95 * gap / (gap - interval[0] or 1) / self.z)
             interval = gap + shared * (interval[0] - gap), gap + shared * (interval[1] - gap)
         if (self.z - self.threshold > _CLEAR and not self.check) or self.z <= Z_95:
             return Shift()
@@ -107,7 +107,7 @@ class Selected:
             again, ends = self.check
             misses = np.interp(sizes, knots, gaps) - again
             errors = np.where(misses > 0, ends[1] - again, again - ends[0]) / Z_95
-            logs = -((misses / (errors + 1e-12)) ** 2) / 2
+            logs = -((misses / (errors + 1e-12 * (gap or 1))) ** 2) / 2
             chances = chances * np.exp(logs - logs.max()) + 1e-300
             chances /= chances.sum()
         least, most = np.interp([0.025, 0.975], chances.cumsum() - chances / 2, sizes)

@@ -60,3 +60,16 @@ def test_given_conditions_are_measured_as_found_ones_but_at_face_value():
     assert given.effect.estimate == given.effect.mean == found.effect.mean
     assert given.evidence.corrected_p == pytest.approx(4 * given.p_value)
     assert (absent.n_rows, absent.p_value, absent.effect.expected) == (0, 1, None)
+
+
+@pytest.mark.parametrize("unit", [1e-40, 1e-12, 1e12])
+def test_the_unit_of_the_scores_changes_nothing(unit):
+    scores = np.exp(np.random.default_rng(0).normal(-0.5 * MARKED))
+    [usual], [scaled] = (
+        premise.explain(TEXTS, scores=scores * each, **WORDS).patterns for each in (1, unit)
+    )
+    expected, found = (
+        np.array([each.estimate, each.expected, each.excess, *each.interval])
+        for each in (usual.effect, scaled.effect)
+    )
+    assert str(scaled) == str(usual) and found / unit == pytest.approx(expected)

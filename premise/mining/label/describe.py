@@ -245,8 +245,10 @@ class Sample:
             shift = selected.shift(*gap)
         # Luck that widened the gap fell on the rows behind `expected` too, the more the fewer.
         expected = float(np.clip(expected - (1 - free) * shift.centre, *outcome.bounds(seen)))
-        excess, *ends = (round(outcome.sign * len(rows) * each, 9) for each in shift.applied(*gap))
-        effect = outcome.estimated(seen, shift.times(free), round(expected, 9))
+        excess, *ends = (
+            outcome.rounded(outcome.sign * len(rows) * each) for each in shift.applied(*gap)
+        )
+        effect = outcome.estimated(seen, shift.times(free), outcome.rounded(expected))
         return replace(effect, excess=excess, excess_interval=(min(ends), max(ends)))
 
     def _checks(self, found: Sequence[Found], held: "Sample | None") -> list[Figure | None]:
