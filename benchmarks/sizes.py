@@ -23,7 +23,7 @@ from benchmarks.drawn import (
 from premise.report.folding import fold
 from premise.stats.items import split_items
 from premise.studies.evals.corpora import read_eval
-from premise.studies.evals.plan import FILES
+from premise.studies.evals.plan import FILES, WITH_ERRORS
 
 N_ROWS = 2000
 
@@ -172,7 +172,7 @@ def print_planted(arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     n_seeds = dict.fromkeys(PLANTED, 100) | {"one-value": 150, "five-values": 150, "apply": 40}
-    n_seeds |= dict.fromkeys(FILES, 3)
+    n_seeds |= dict.fromkeys(WITH_ERRORS, 3)
     arguments = parse_arguments(__doc__, n_seeds)
     print_planted(arguments)
     if "apply" in arguments.seeds:

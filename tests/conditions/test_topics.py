@@ -8,6 +8,8 @@ from sklearn.linear_model import LogisticRegression
 
 import premise
 from premise.conditions.topics import Topic, rules
+from premise.conditions.topics.regions import Region
+from premise.conditions.topics.space import place_texts
 from premise.core.conditions import Condition, Guide
 from premise.core.jsonable import as_json
 from premise.models import embedding, sentences
@@ -135,6 +137,28 @@ def test_a_real_topic_brings_no_false_one_with_it():
     )
     counts = [len(each.patterns) for each in results]
     assert min(counts) == 1 and sum(counts) <= 42
+
+
+def test_a_topic_that_words_do_not_carry_pays_for_it():
+    """Each text has words of its own, so a rule can only learn the texts by heart."""
+    (texts, subjects), random = write(), np.random.default_rng(0)
+    truth = subjects == "law"
+    vectors = (random.normal(size=(len(texts), 16)) + 3 * truth[:, None]).round(3).tolist()
+    names = ["".join(each) for each in random.choice([*"bcdfgklmnprstv"], (len(texts) * 4, 8))]
+    own = [" ".join(random.choice(names, 8)) for _ in texts]
+    telling, empty = (
+        premise.load(pd.DataFrame({"text": each, "embedding": vectors, "error": planted(truth)}))
+        for each in (texts, own)
+    )
+    kept, lost = (
+        rules.fidelities(sample, [Region(1.0 * truth[sample.rows], None, 0, 0)], folds)[0]
+        for rows in (telling, empty)
+        for _, space in place_texts(rows, Guide(None, None))
+        for sample, folds in [(space.sample, np.arange(len(space.sample)) % 3)]
+    )
+    assert kept > 0.8 and abs(lost) < 0.15
+    assert premise.explain(telling, conditions=["topics"]).patterns
+    assert not premise.explain(empty, conditions=["topics"]).patterns
 
 
 def test_luck_is_taken_off_the_estimate():

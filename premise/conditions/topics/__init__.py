@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from premise.conditions.lexicon import MAX_SHARE_OF_ROWS, MIN_ROWS, total_weight
+from premise.conditions.topics.edges import Folds, draw_folds
 from premise.conditions.topics.names import name_texts
 from premise.conditions.topics.outcomes import beyond_categories
 from premise.conditions.topics.regions import Region, find_regions
-from premise.conditions.topics.rules import imitate, roots
+from premise.conditions.topics.rules import fidelities, imitate, roots
 from premise.conditions.topics.space import Sample, place_texts
 from premise.core.bag import ALL_WORDS
 from premise.core.conditions import Guide, Proposal
@@ -50,8 +51,9 @@ class Topic(TextCondition):
         proposals: list[Proposal] = []
         guide = beyond_categories(guide, rows) if placed else guide
         for column, space in placed:
-            if regions := list(find_regions(space, guide, rows.item_ids, len(placed))):
-                proposals += _as_topics(regions, space.sample, column)
+            folds = draw_folds(rows.item_ids[space.sample.rows])
+            if regions := list(find_regions(space, guide, folds, len(placed))):
+                proposals += _as_topics(regions, space.sample, folds, column)
         return proposals
 
     @classmethod
@@ -94,12 +96,17 @@ class Topic(TextCondition):
         return [place for place, weight in enumerate(found) if 2 * weight >= strongest > 0]
 
 
-def _as_topics(regions: Sequence[Region], sample: Sample, column: str) -> Iterator[Proposal]:
+def _as_topics(
+    regions: Sequence[Region], sample: Sample, folds: Folds, column: str
+) -> Iterator[Proposal]:
     tokens = sample.tokens
-    for region, (ids, weights, threshold) in zip(regions, imitate(sample, regions), strict=True):
+    fitted = zip(regions, imitate(sample, regions), fidelities(sample, regions, folds), strict=True)
+    for region, (ids, weights, threshold), fidelity in fitted:
         holds = tokens.by_token[:, ids] @ weights / roots(tokens.lengths) >= threshold
         is_sized = MIN_ROWS <= holds.sum() <= MAX_SHARE_OF_ROWS * len(tokens)
         if is_sized and (words := name_texts(sample, holds[sample.rows])):
             rule = tuple(tokens.vocabulary[index] for index in ids), tuple(weights.tolist())
-            topic = Topic(words, threshold, *rule, column, region.luck_bits)
-            yield Proposal.of(topic, holds, region.price(holds[sample.rows]), joins=False)
+            price, luck = region.charges(holds[sample.rows], fidelity)
+            yield Proposal.of(
+                Topic(words, threshold, *rule, column, luck), holds, price, joins=False
+            )

@@ -38,6 +38,12 @@ class Edge(NamedTuple):
     """The same without the outcomes of the text's own fold."""
 
 
+def draw_folds(items: NDArray[np.int64]) -> Folds:
+    """The texts of one item share a fold."""
+    _, firsts, item = np.unique(items, return_index=True, return_inverse=True)
+    return firsts[item] % N_FOLDS
+
+
 def linked_edge(start: Floats, links: csr_array, outcomes: Outcomes, folds: Folds) -> Edge:
     """Around a subject of any shape.
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from premise.conditions.lexicon import MAX_SHARE_OF_ROWS, MIN_ROWS
-from premise.conditions.topics.edges import N_FOLDS, Folds, linked_edge, straight_edge
+from premise.conditions.topics.edges import Folds, linked_edge, straight_edge
 from premise.conditions.topics.outcomes import Outcomes
 from premise.conditions.topics.space import Space
 from premise.core.conditions import Guide
@@ -32,6 +32,8 @@ _TEMPERATURE = 0.15
 """A cluster counts half as much as the best if it saves this share fewer bits."""
 _LEAST_HELD_OUT = 0.6
 """The share of its cluster's bits, which hold some luck too, that a held-out edge must save."""
+_FULL_FIDELITY = 0.7
+"""From here on a rule keeps its effect on new texts, as those it adds are mostly on the subject."""
 
 
 @dataclass(frozen=True)
@@ -45,15 +47,19 @@ class Region:
     luck_bits: float = 0.0
     """What moving the edge saves on these outcomes, and would not save on new ones."""
 
-    def price(self, inside: NDArray[np.bool_]) -> float:
-        """Of a rule for it that picks these texts. The cluster's own evidence stands."""
-        more = self.outcomes.bits(inside) - self.cluster_bits
-        return round(self.cluster_price + float(np.clip(more, 0, self.luck_bits)), 3)
+    def charges(self, inside: NDArray[np.bool_], fidelity: float) -> tuple[float, float]:
+        """The price and the luck of a rule for it that picks these texts.
+
+        The cluster's own evidence stands, as far as the rule carries over to new texts.
+        """
+        bits = self.outcomes.bits(inside)
+        # Bits go with the square of an effect.
+        lost = max(bits - self.luck_bits, 0) * (1 - np.clip(fidelity / _FULL_FIDELITY, 0, 1) ** 2)
+        price = self.cluster_price + np.clip(bits - self.cluster_bits, 0, self.luck_bits) + lost
+        return round(float(price), 3), round(float(self.luck_bits + lost), 3)
 
 
-def find_regions(
-    space: Space, guide: Guide, items: NDArray[np.int64], n_columns: int
-) -> Iterator[Region]:
+def find_regions(space: Space, guide: Guide, folds: Folds, n_columns: int) -> Iterator[Region]:
     """The strongest first, each beyond those before it."""
     sample, clusters = space.sample, space.clusters
     if not clusters.shape[0]:
@@ -63,8 +69,7 @@ def find_regions(
     # Lengths compete, or topics that only stand for them would take every place.
     lengths = sample.tokens.lengths[sample.rows]
     cuts = csr_array(lengths > np.quantile(lengths, _LENGTH_CUTS)[:, None], dtype=float)
-    _, firsts, item = np.unique(items[sample.rows], return_index=True, return_inverse=True)
-    folds, untried = firsts[item] % N_FOLDS, np.ones(clusters.shape[0], bool)
+    untried = np.ones(clusters.shape[0], bool)
     for rank in range(_MOST_REGIONS):
         gains = (outcomes.shifts(clusters)[1] * untried).round(6)
         cut_gains, best = outcomes.shifts(cuts)[1].round(6), int(gains.argmax())

@@ -18,7 +18,7 @@ FILES = {
         for name in ("ner", "lxmert")
     },
 }
-_WITH_ERRORS = FILES.keys() - {"banking77"}
+WITH_ERRORS = [name for name in FILES if name != "banking77"]
 _ONLY_ON = {"planted": ("math", "mmlu_pro", "lxmert", "banking77"), "weaknesses": ("math",)}
 
 
@@ -26,7 +26,7 @@ def evals_of(config: Mapping[str, Any]) -> dict[str, list[str]]:
     """By experiment, the evals that it runs on. One that has none is left out."""
     chosen = {
         experiment: [
-            name for name in config["datasets"] if name in _ONLY_ON.get(experiment, _WITH_ERRORS)
+            name for name in config["datasets"] if name in _ONLY_ON.get(experiment, WITH_ERRORS)
         ]
         for experiment in config["experiments"]
     }
