@@ -79,11 +79,13 @@ def encode(
     return np.frombuffer(joined, np.int8).reshape(len(texts), -1).astype(np.float32)
 
 
-def load_models() -> None:
+def load_models(*, multilingual: bool = False) -> None:
     """Now, and not when `explain` first needs them."""
     is_known("word")
     if budget():
         _network(ENGLISH)
+        if multilingual:
+            _network(MULTILINGUAL)
 
 
 def _network(encoder: Encoder) -> tuple[Any, Bert]:

@@ -7,6 +7,7 @@ from typing import Any
 from premise.models.hub import download
 from premise.models.sentences import load_models
 from premise.models.tagger import tag
+from premise.studies.evals.plan import NOT_ENGLISH
 
 
 def models_of(config: Mapping[str, Any]) -> dict[str, str]:
@@ -21,8 +22,13 @@ def models_of(config: Mapping[str, Any]) -> dict[str, str]:
     return dict(_names(stages))
 
 
-def fetch_models(models: Mapping[str, str]) -> None:
-    load_models()
+def is_multilingual(config: Mapping[str, Any]) -> bool:
+    """Whether `explain` will meet texts in other languages than English."""
+    return "evals" in config["stages"] and not NOT_ENGLISH.isdisjoint(config["evals"]["datasets"])
+
+
+def fetch_models(models: Mapping[str, str], multilingual: bool) -> None:
+    load_models(multilingual=multilingual)
     for name, key in models.items():
         if key == "tagger":  # a package, which can only be checked
             tag([], model=name)

@@ -1,12 +1,13 @@
 import json
 
-from premise.studies.models import models_of
+from premise.studies.models import is_multilingual, models_of
 
 MODELS = models_of(config)
 MODELS_RECORD = [RESULTS / "models.csv"] if MODELS else []
 FETCHED = RESULTS / "fetched.json"
 FROM_THE_HUB = {
     "models": MODELS,
+    "multilingual": is_multilingual(config),
     "questions": VQA_SETTINGS.get("questions") if "vqa" in config["stages"] else None,
     "corpora": {name: str(target["source"]) for name, target in NER_TARGETS.items()},
 }

@@ -10,7 +10,7 @@ from premise.tables.atomic import write_text
 
 wanted = snakemake.params.wanted
 with logging_to(snakemake.log[0]):
-    fetch_models(wanted["models"])
+    fetch_models(wanted["models"], wanted["multilingual"])
     if wanted["questions"]:  # perhaps a data set on the hub
         read_questions(**wanted["questions"])
     write_text(snakemake.output[0], json.dumps(wanted))

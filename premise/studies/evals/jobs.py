@@ -13,6 +13,7 @@ from premise.core.dataset import Dataset
 from premise.errors import InputError
 from premise.models.sentences import load_models
 from premise.studies.evals.corpora import read_eval, sample
+from premise.studies.evals.plan import NOT_ENGLISH
 from premise.studies.evals.planted import recover_causes
 from premise.studies.evals.shares import held_out_bits
 from premise.studies.evals.weaknesses import accuracies
@@ -24,7 +25,7 @@ def run(
     experiment: str, name: str, files: Sequence[str], config: Mapping[str, Any]
 ) -> pd.DataFrame:
     try:
-        load_models()
+        load_models(multilingual=name in NOT_ENGLISH)
     except Unavailable as reason:  # `explain` would go on without classes and topics
         raise InputError(str(reason)) from reason
     dataset = read_eval(name, files)

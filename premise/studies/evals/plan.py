@@ -18,6 +18,7 @@ FILES = {
         for name in ("ner", "lxmert")
     },
 }
+NOT_ENGLISH = {"mlqe"}
 WITH_ERRORS = [name for name in FILES if name != "banking77"]
 _ONLY_ON = {"planted": ("math", "mmlu_pro", "lxmert", "banking77"), "weaknesses": ("math",)}
 
