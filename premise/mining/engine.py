@@ -39,7 +39,7 @@ from premise.stats.paired import paired_p
 _MINING = "mining (a first run also compiles)"
 _FEW_FINDINGS = 4
 """With more, leads would only distract."""
-_MOST_TOKENS_AT_ONCE = 3_000_000
+_MOST_TOKENS_AT_ONCE = 8_000_000
 """With more, proposing and fitting take turns, so that their peaks of memory do not add up."""
 
 
