@@ -130,8 +130,10 @@ def _read(source: bytes) -> tuple[list[_Import], set[str]]:
     """A file's imports, and the attributes that it names."""
     tree = ast.parse(source)
     attributes = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+    # A lazy facade shows only to type checkers what its `__getattr__` will import.
+    is_lazy = any(getattr(node, "name", "") == "__getattr__" for node in _module_level(tree))
     imports = []
-    for each in _imports(tree, None):
+    for each in _imports(tree, None, is_lazy):
         if each.module == "premise" and each.name is None:  # stands for each premise.NAME
             taken = {node.attr for node in attributes if getattr(node.value, "id", "") == "premise"}
             imports += [each._replace(name=name) for name in taken] or [each]
@@ -140,15 +142,22 @@ def _read(source: bytes) -> tuple[list[_Import], set[str]]:
     return imports, {node.attr for node in attributes}
 
 
-def _imports(node: ast.AST, function: str | None) -> Iterator[_Import]:
+def _module_level(tree: ast.Module) -> Iterator[ast.stmt]:
+    for statement in tree.body:
+        yield from statement.body if isinstance(statement, ast.If) else [statement]
+
+
+def _imports(node: ast.AST, function: str | None, is_lazy: bool) -> Iterator[_Import]:
     match node:
         case ast.Import(names):
             yield from (_Import(alias.name, None, function) for alias in names)
         case ast.ImportFrom(str(module), names, 0):
             yield from (_Import(module, alias.name, function) for alias in names)
-        case ast.If(test=ast.Name("TYPE_CHECKING")) | ast.expr():
+        case ast.If(test=ast.Name("TYPE_CHECKING")) if not is_lazy:
+            pass
+        case ast.expr():
             pass
         case _:
             inside = function or (node.name if isinstance(node, ast.FunctionDef) else None)
             for child in ast.iter_child_nodes(node):
-                yield from _imports(child, inside)
+                yield from _imports(child, inside, is_lazy)

@@ -1,7 +1,10 @@
+import inspect
 import re
+from pathlib import Path
 
 import pytest
 
+import premise
 from premise.bench import digests
 from premise.bench.digests import PACKAGE, code_digest, imported_files
 
@@ -64,6 +67,18 @@ def test_a_missing_module_is_an_error(used_by, code):
 def test_rivals_and_taggers_depend_on_no_report_and_not_on_our_search(file):
     used = imported_files([ROOT / file]) - {ROOT / file}
     assert not {path.relative_to(PACKAGE).parts[0] for path in used} & {"report", "mining"}
+
+
+@pytest.mark.parametrize("miner", ["premise", "premise_label", "premise_explain"])
+def test_our_miners_depend_on_our_search(miner):
+    used = imported_files([ROOT / "baselines" / f"{miner}.py"])
+    assert {PACKAGE / "mining" / "engine.py", PACKAGE / "conditions" / "classes.py"} <= used
+
+
+@pytest.mark.parametrize("name", sorted({*premise.__all__} - {"__version__"}))
+def test_each_public_name_leads_to_its_code(name, tmp_path):
+    (job := tmp_path / "job.py").write_text(f"from premise import {name}")
+    assert Path(inspect.getfile(getattr(premise, name))) in imported_files([job])
 
 
 def test_every_rule_has_the_digest_of_its_own_script():
