@@ -1,5 +1,6 @@
 """Runs code in a forked process, so that a hang, a crash or a huge allocation ends that alone."""
 
+import ctypes
 import gc
 import multiprocessing
 import resource
@@ -43,6 +44,7 @@ def isolate(
     `peak_mb` and what `afterwards` gave, otherwise a `message`. Memory is what the
     run and its child processes hold beyond what the process held at the start.
     """
+    _return_freed_memory()
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     with receiver, tempfile.TemporaryDirectory(prefix="premise-") as scratch:
@@ -55,6 +57,12 @@ def isolate(
         finally:
             _for_each(tree, psutil.Process.kill)
             child.join()
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps freed memory, which a run could use again without seeming to take any."""
+    with suppress(AttributeError):  # other C libraries lack the call
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _work(

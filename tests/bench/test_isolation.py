@@ -86,6 +86,12 @@ def test_a_child_process_counts_towards_the_memory():
     assert run(hold(100), Limits(seconds=120, memory_mb=200))["outcome"] == "memory"
 
 
+def test_memory_that_was_freed_before_the_run_counts_when_it_is_used_again():
+    blocks = [bytearray(b"x" * 50_000) for _ in range(3_000)]
+    del blocks[:-1]  # the last one keeps the others from going back to the system
+    assert run(lambda: np.ones(60 << 20, np.uint8).size)["peak_mb"] > 50
+
+
 def test_a_peak_between_two_samples_still_meets_the_cap():
     record = run(lambda: np.ones(60 << 20, np.uint8).size, Limits(seconds=120, memory_mb=20))
     assert record["outcome"] == "memory"
