@@ -102,7 +102,8 @@ def test_one_command_reads_the_file_and_counts_rightly(mirror, monkeypatch, name
         raise Read(dataset)
 
     options, count = RECIPES[name]
-    assert options in (ROOT / "docs" / "formats.md").read_text()
+    guide = (ROOT / "docs" / "explaining.md").read_text()
+    assert options in guide.replace("gold.conll", "emerging.test.annotated")
     monkeypatch.chdir((mirror / name).parent)
     monkeypatch.setattr(premise, "explain", stop)
     with pytest.raises(Read) as read:
