@@ -48,11 +48,14 @@ def select_without_proxies(
         places = selector.proposer.index.proposal.tolist()
         return np.array([place >= 0 and test(conditions[place]) for place in places], bool)
 
+    def topics_of(model: Selection) -> list[Topic]:
+        places = (selector.proposer.index.proposal[c] for p in model.patterns for c in p.columns)
+        return [each for at in places if at >= 0 and isinstance(each := conditions[at], Topic)]
+
     searched = rows.searched(Column)  # type: ignore[type-abstract]
     names = {each.name for each in searched if not isinstance(each, TextColumn)}
     is_of_values = columns_where(lambda each: not names.isdisjoint(each.needs))
     is_broad = columns_where(lambda each: isinstance(each, Range | Topic | WordClass))
-    is_topic = columns_where(lambda each: isinstance(each, Topic))
     is_broad &= ~is_of_values
 
     start = empty
@@ -69,11 +72,12 @@ def select_without_proxies(
         allowed = max(min(_WORTH_EXTENDING * saved_bits, _HOPELESS_BITS), _NEAR_TIE * saved_bits)
         if words is not start and shortfall < allowed:
             extended = selector.simplified(selector.select(words, on_step))
-            # One topic is cheaper than the several words that it blurs, though they fit better.
-            has_topic = any(is_topic[list(each.columns)].any() for each in model.patterns)
-            is_sharper = has_topic and words.target_bits < model.target_bits
+            # One topic is cheaper than the several words that it blurs, but on new rows, where it
+            # has no luck, they fit better.
+            topics = [] if topics_of(extended) else topics_of(model)
+            fit_without_luck = model.target_bits + sum(each.luck for each in topics)
             if (
-                is_sharper
+                (topics and extended.target_bits < fit_without_luck)
                 or shortfall < _NEAR_TIE * saved_bits
                 or extended.total_bits < model.total_bits - 0.01
             ):
